@@ -1,0 +1,20 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocognit, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    depguard:
+      rules:
+        one-package-starts-processes:
+          files: ["**/internal/**", "**/cmd/**", "!**/internal/proc/**", "!**/internal/testkit/**", "!$test"]
+          deny:
+            - pkg: os/exec
+              desc: start processes through internal/proc, which also ends them
+    gocognit:
+      min-complexity: 30
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+run:
+  allow-parallel-runners: true

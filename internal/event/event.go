@@ -1,0 +1,95 @@
+// Package event carries what a run is doing to whatever shows it. All text in events is untrusted.
+package event
+
+import (
+	"time"
+
+	"twofold/internal/issue"
+	"twofold/internal/protocol"
+)
+
+// Event is one of the types below.
+type Event interface{ isEvent() }
+
+// Sink receives events. It is safe for concurrent use.
+type Sink func(Event)
+
+// Phase is a part of a run as a person sees it.
+type Phase string
+
+// The phases. Those from checks to fix repeat with each round.
+const (
+	PhasePrepare  Phase = "prepare"
+	PhasePlan     Phase = "plan"
+	PhaseCode     Phase = "code"
+	PhaseChecks   Phase = "checks"
+	PhaseReview   Phase = "review"
+	PhaseExamine  Phase = "examine"
+	PhaseProve    Phase = "prove"
+	PhaseFix      Phase = "fix"
+	PhaseMerge    Phase = "merge"
+	PhaseHandBack Phase = "hand back"
+)
+
+// Started is always the first event.
+type Started struct {
+	Run     string
+	Title   string
+	Resumed bool
+	// Phases are the ones that this run can pass through, in order.
+	Phases []Phase
+	// Spent is the usage of the run before this process took it.
+	Spent protocol.Usage
+}
+
+// Entered says that a phase has begun. Round is 0 outside the review loop.
+type Entered struct {
+	Phase Phase
+	Round int
+}
+
+// Noted is a line worth keeping in the scrollback.
+type Noted struct {
+	Text    string
+	Warning bool
+}
+
+// Began opens a job: an agent call, or one of the project's commands (no Agent).
+type Began struct {
+	Job   string // unique among running jobs
+	Label string // "review security", "code api", "check: go test ./..."
+	Agent string // "claude:opus"
+}
+
+// Progressed is a sign of life from a job, and ends any wait. Empty fields leave the last value standing.
+type Progressed struct {
+	Job      string
+	Activity string
+	Tokens   int
+}
+
+// Waiting says that a job does nothing until a time, because of a backoff or a usage limit.
+type Waiting struct {
+	Job    string
+	Until  time.Time
+	Reason string
+}
+
+// Ended closes a job. Failure is empty on success.
+type Ended struct {
+	Job     string
+	Usage   protocol.Usage
+	Failure string
+}
+
+// Settled says that an issue was raised or changed state.
+type Settled struct{ Issue issue.Issue }
+
+func (Started) isEvent()    {}
+func (Entered) isEvent()    {}
+func (Noted) isEvent()      {}
+func (Began) isEvent()      {}
+func (Progressed) isEvent() {}
+func (Waiting) isEvent()    {}
+func (Ended) isEvent()      {}
+func (Settled) isEvent()    {}

@@ -1,0 +1,86 @@
+package protocol
+
+import "encoding/json"
+
+// Focus is the area that one reviewer looks at.
+type Focus string
+
+// The areas. The second side's one reviewer has FocusAll.
+const (
+	FocusSecurity     Focus = "security"
+	FocusPerformance  Focus = "performance"
+	FocusTests        Focus = "tests"
+	FocusArchitecture Focus = "architecture"
+	FocusRequirements Focus = "requirements"
+	FocusAll          Focus = "all"
+)
+
+// TeamAreas lists every area that a member of the first side's team can have.
+var TeamAreas = []Focus{FocusSecurity, FocusPerformance, FocusTests, FocusArchitecture, FocusRequirements}
+
+// TargetType chooses the prompts, the team and the skills of a review.
+type TargetType string
+
+// The types.
+const (
+	TypeCode         TargetType = "code"
+	TypePlan         TargetType = "plan"
+	TypeArchitecture TargetType = "architecture"
+	TypeDesign       TargetType = "design"
+)
+
+// TargetTypes lists the types.
+var TargetTypes = []TargetType{TypeCode, TypePlan, TypeArchitecture, TypeDesign}
+
+// FixReason says why a fixer is called.
+type FixReason string
+
+// The reasons.
+const (
+	ReasonReview   FixReason = "review"
+	ReasonQA       FixReason = "qa"
+	ReasonChecks   FixReason = "checks"
+	ReasonConflict FixReason = "conflict"
+)
+
+// Evidence is a test that Twofold saw fail: its patch, and what the checks printed.
+type Evidence struct {
+	Files  []string `json:"files"`
+	Test   string   `json:"test"`
+	Output string   `json:"output"`
+}
+
+// Item is a finding or an issue as an agent is shown it. It never says who raised it.
+type Item struct {
+	ID string `json:"id"`
+	Finding
+	Verdict     *Verdict  `json:"verdict,omitempty"`
+	Proof       *Evidence `json:"proof,omitempty"`
+	Instruction string    `json:"instruction,omitempty"`
+}
+
+// Input is the data that a prompt was made from. A list that applies to the role is present even when empty.
+type Input struct {
+	Task     string      `json:"task"`
+	Base     string      `json:"base"`
+	Type     TargetType  `json:"type,omitzero"`
+	Subtask  *Subtask    `json:"subtask,omitzero"`
+	Focus    Focus       `json:"focus,omitzero"`
+	Round    int         `json:"round,omitzero"`
+	Files    []string    `json:"files,omitzero"`
+	Fixed    []Item      `json:"fixed,omitzero"`
+	Findings []Item      `json:"findings,omitzero"`
+	Own      []Item      `json:"own,omitzero"`
+	Reasons  []FixReason `json:"reasons,omitzero"`
+}
+
+// CommandRequest is what a command agent reads on stdin.
+type CommandRequest struct {
+	Version int             `json:"version"`
+	Role    Role            `json:"role"`
+	Model   string          `json:"model"`
+	Write   bool            `json:"write"`
+	Prompt  string          `json:"prompt"`
+	Schema  json.RawMessage `json:"schema"`
+	Input   Input           `json:"input"`
+}

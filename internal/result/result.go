@@ -1,0 +1,110 @@
+// Package result is the account of a run that every report is made from. Its JSON is public contract.
+package result
+
+import (
+	"time"
+
+	"twofold/internal/fault"
+	"twofold/internal/issue"
+	"twofold/internal/protocol"
+)
+
+// Version is the version of the JSON.
+const Version = 1
+
+// Kind says which command started a run.
+type Kind string
+
+// The kinds.
+const (
+	KindTask   Kind = "task"
+	KindReview Kind = "review"
+)
+
+// Result is the whole story of a run. Lists without omitempty are never null.
+type Result struct {
+	Version int     `json:"version"`
+	ID      string  `json:"id"`
+	Kind    Kind    `json:"kind"`
+	Outcome Outcome `json:"outcome"`
+	// Reason is the outcome in one sentence.
+	Reason string `json:"reason"`
+	// Title is the task's first line, or what a review looked at.
+	Title  string              `json:"title"`
+	Task   string              `json:"task"`
+	Type   protocol.TargetType `json:"type,omitempty"`
+	Merged bool                `json:"merged"`
+	Branch string              `json:"branch"`
+	// Into is the branch that a task merges into.
+	Into string `json:"into,omitempty"`
+	// Base and Head are commits.
+	Base string `json:"base"`
+	Head string `json:"head"`
+	// Worktree is set while the run keeps one, and so keeps its branch.
+	Worktree string `json:"worktree,omitempty"`
+	Rounds   int    `json:"rounds"`
+	// Reviewers are the two seats, first side first.
+	Reviewers []string `json:"reviewers"`
+	// NotReviewed lists the files that no reviewer was shown; NotReviewedWhy says why for each.
+	NotReviewed    []string          `json:"not_reviewed"`
+	NotReviewedWhy map[string]string `json:"not_reviewed_why,omitempty"`
+	Usage          protocol.Usage    `json:"usage"`
+	// Next is the command to type now, or empty.
+	Next     string             `json:"next"`
+	Issues   []issue.Issue      `json:"issues"`
+	Subtasks []Subtask          `json:"subtasks,omitempty"`
+	Checks   []Check            `json:"checks,omitempty"`
+	QA       *protocol.QAAnswer `json:"qa,omitempty"`
+	// Notes are facts that the summary must show, such as that there are no checks.
+	Notes   []string     `json:"notes,omitempty"`
+	Calls   []Call       `json:"calls"`
+	Started time.Time    `json:"started"`
+	Updated time.Time    `json:"updated"`
+	Error   *fault.Error `json:"error,omitempty"`
+}
+
+// Subtask is one coder's share and what came of it.
+type Subtask struct {
+	ID          string `json:"id"`
+	Description string `json:"description"`
+	// Commit is empty until the subtask is on the run's branch.
+	Commit  string `json:"commit,omitempty"`
+	Summary string `json:"summary,omitempty"`
+	// Unplanned lists the files that it changed beyond the plan.
+	Unplanned []string `json:"unplanned,omitempty"`
+}
+
+// Check is the latest run of one of the project's commands.
+type Check struct {
+	Command string `json:"command"`
+	Passed  bool   `json:"passed"`
+	// RedBefore says that it failed before Twofold changed anything.
+	RedBefore bool `json:"red_before,omitempty"`
+	// Output is the end of what a failed check printed.
+	Output string `json:"output,omitempty"`
+}
+
+// Call is one agent call with all its tries.
+type Call struct {
+	Key     string        `json:"key"`
+	Role    protocol.Role `json:"role"`
+	Label   string        `json:"label"`
+	Agent   string        `json:"agent"`
+	Started time.Time     `json:"started"`
+	// Ended is zero while the call runs, or if Twofold died during it.
+	Ended   time.Time      `json:"ended,omitzero"`
+	Usage   protocol.Usage `json:"usage"`
+	Failure string         `json:"failure,omitempty"`
+}
+
+// Question is an issue that waits for a person, with the code around its place.
+type Question struct {
+	issue.Issue
+	Code Excerpt `json:"code"`
+}
+
+// Excerpt is some lines of a file. It has none when the place cannot be shown.
+type Excerpt struct {
+	FirstLine int      `json:"first_line"`
+	Lines     []string `json:"lines"`
+}
