@@ -1,0 +1,36 @@
+package project
+
+import (
+	"io/fs"
+	"strings"
+)
+
+func detectPython(tree fs.FS) Commands {
+	manifest, ok := read(tree, "pyproject.toml")
+	if !ok && !exists(tree, "pytest.ini") {
+		return Commands{}
+	}
+	var runner string
+	switch {
+	case strings.Contains(manifest, "pytest") || exists(tree, "pytest.ini", "conftest.py", "tests/conftest.py"):
+		runner = "pytest"
+	case exists(tree, "tests/__init__.py", "test/__init__.py"):
+		runner = "unittest"
+	default:
+		return Commands{}
+	}
+	switch {
+	case exists(tree, "uv.lock"):
+		sync := "uv sync --frozen"
+		if strings.Contains(manifest, "optional-dependencies") {
+			sync += " --all-extras"
+		}
+		return Commands{Checks: []string{"uv run --no-sync python -m " + runner}, Setup: []string{sync}}
+	case exists(tree, "poetry.lock"):
+		// An environment inside the worktree goes away with it.
+		const poetry = "POETRY_VIRTUALENVS_IN_PROJECT=true poetry "
+		return Commands{Checks: []string{poetry + "run python -m " + runner}, Setup: []string{poetry + "install --no-interaction"}}
+	}
+	// Without this path, an editable install would have the tests import the user's checkout and not the worktree.
+	return Commands{Checks: []string{"PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3 -m " + runner}}
+}
