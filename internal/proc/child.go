@@ -1,0 +1,51 @@
+package proc
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// child is a process that Run started.
+type child struct {
+	cmd    *exec.Cmd
+	exited chan struct{}
+	// tree is nil for a brief child. The registry's mutex guards it.
+	tree *tree
+}
+
+// end ends the child, if it still runs, and everything that it started.
+func (c *child) end(interrupt bool) {
+	if interrupt && !isClosed(c.exited) {
+		c.signalGroup(syscall.SIGINT)
+		closedWithin(c.exited, interruptGrace)
+	}
+	if c.tree != nil {
+		endAll(func() []process { return children.leftBy(c) }, terminateGrace)
+	}
+	// The group needs no process table, so this also holds where there is none to read.
+	if !isClosed(c.exited) {
+		c.signalGroup(syscall.SIGTERM)
+		closedWithin(c.exited, terminateGrace)
+	}
+	c.signalGroup(syscall.SIGKILL)
+	closedWithin(c.exited, killGrace)
+}
+
+func (c *child) signalGroup(signal syscall.Signal) {
+	pid := c.cmd.Process.Pid
+	if isClosed(c.exited) && syscall.Kill(pid, 0) == nil {
+		return // The id is another process's by now.
+	}
+	_ = syscall.Kill(-pid, signal)
+}
+
+func (c *child) code() int {
+	const signalled = 128
+	if !isClosed(c.exited) || c.cmd.ProcessState == nil {
+		return signalled + int(syscall.SIGKILL)
+	}
+	if status, ok := c.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return signalled + int(status.Signal())
+	}
+	return c.cmd.ProcessState.ExitCode()
+}

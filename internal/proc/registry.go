@@ -1,0 +1,187 @@
+package proc
+
+import (
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// children is process-wide because signals, orphans and death are.
+var children = registry{running: map[*child]bool{}, doomed: map[string]int{}}
+
+// registry knows all that must not outlive this process.
+type registry struct {
+	// starting is read-locked from a fork until its child is listed, so that the child is not taken for an orphan.
+	starting sync.RWMutex
+	mutex    sync.Mutex
+	running  map[*child]bool
+	// doomed counts the requests to remove each path.
+	doomed   map[string]int
+	guardian *guardian
+	adopting bool
+	tracking bool
+}
+
+// trackEvery is how often descendants are noted.
+const trackEvery = 500 * time.Millisecond
+
+func (r *registry) start(cmd *exec.Cmd, mark string, brief bool) (*child, error) {
+	r.starting.RLock()
+	defer r.starting.RUnlock()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	c := &child{cmd: cmd, exited: make(chan struct{})}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.running[c] = true
+	if !brief {
+		root, _ := readProcess(cmd.Process.Pid)
+		root.pid = cmd.Process.Pid
+		c.tree = newTree(mark)
+		c.tree.since, c.tree.known[root.identity] = root.began, true
+		r.guardian.tell(r.will(nil))
+		if !r.tracking {
+			r.tracking = true
+			go r.track()
+		}
+	}
+	go func() {
+		_ = cmd.Wait() // The exit status is in cmd.ProcessState.
+		close(c.exited)
+	}()
+	return c, nil
+}
+
+func (r *registry) remove(c *child) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	delete(r.running, c)
+}
+
+// freeze keeps the list of children from changing.
+func (r *registry) freeze() (thaw func()) {
+	r.starting.Lock()
+	r.mutex.Lock()
+	return func() {
+		r.mutex.Unlock()
+		r.starting.Unlock()
+	}
+}
+
+// track notes descendants while their parents still show whose they are.
+func (r *registry) track() {
+	for tracking := true; tracking; {
+		time.Sleep(trackEvery)
+		thaw := r.freeze()
+		table := readTable()
+		tracking = false
+		for c := range r.running {
+			if c.tree != nil {
+				c.tree.members(table)
+				tracking = true
+			}
+		}
+		r.tracking = tracking
+		r.guardian.tell(r.will(r.orphans(table)))
+		thaw()
+	}
+}
+
+// leftBy returns what still runs of a child's tree. An orphan without a mark could be that of any child
+// that began before it, and goes with the last of them.
+func (r *registry) leftBy(c *child) []process {
+	defer r.freeze()()
+	table := readTable()
+	for _, orphan := range r.orphans(table) {
+		if !r.couldBeAnothers(orphan, c) {
+			c.tree.known[orphan.identity] = true
+			c.tree.since = min(c.tree.since, orphan.began)
+		}
+	}
+	return c.tree.members(table)
+}
+
+func (r *registry) couldBeAnothers(orphan process, c *child) bool {
+	for other := range r.running {
+		if other != c && (other.tree == nil || other.tree.since <= orphan.began) {
+			return true
+		}
+	}
+	return false
+}
+
+// orphans returns the running processes that this one has adopted, and buries those that have ended.
+func (r *registry) orphans(table []process) (orphans []process) {
+	if !r.adopting {
+		return nil
+	}
+	started := map[int]bool{r.guardian.pid(): true}
+	for c := range r.running {
+		started[c.cmd.Process.Pid] = true
+	}
+	self := os.Getpid()
+	ownSession, _ := unix.Getsid(0)
+	for _, p := range table {
+		switch {
+		case p.parent != self || p.session == ownSession || started[p.pid]:
+		case p.zombie:
+			_, _ = syscall.Wait4(p.pid, nil, syscall.WNOHANG, nil)
+		default:
+			orphans = append(orphans, p)
+		}
+	}
+	return orphans
+}
+
+// will is what there is to clear away if this process dies now.
+func (r *registry) will(orphans []process) will {
+	w := will{paths: slices.Sorted(maps.Keys(r.doomed))}
+	for c := range r.running {
+		if c.tree != nil {
+			w.processes = slices.AppendSeq(w.processes, maps.Keys(c.tree.known))
+		}
+	}
+	for _, orphan := range orphans {
+		w.processes = append(w.processes, orphan.identity)
+	}
+	return w
+}
+
+// clearAway does at once what the guardian would do, and dismisses it. The registry must be frozen.
+func (r *registry) clearAway() {
+	w := r.will(nil)
+	if childCount.Load() > 0 {
+		everything := w.tree(instanceMark)
+		endAll(func() []process {
+			table := readTable()
+			for _, orphan := range r.orphans(table) {
+				everything.known[orphan.identity] = true
+			}
+			return everything.members(table)
+		}, hurriedGrace)
+	}
+	w.removePaths()
+	r.guardian.dismiss()
+	r.guardian = nil
+}
+
+// RemoveOnDeath has a file or directory deleted if this process ends before forget is called.
+func RemoveOnDeath(path string) (forget func()) {
+	count := func(change int) {
+		children.mutex.Lock()
+		defer children.mutex.Unlock()
+		if children.doomed[path] += change; children.doomed[path] == 0 {
+			delete(children.doomed, path)
+		}
+		children.guardian.tell(children.will(nil))
+	}
+	count(+1)
+	return sync.OnceFunc(func() { count(-1) })
+}

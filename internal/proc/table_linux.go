@@ -1,0 +1,70 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+func readTable() []process {
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(-1)
+	table := make([]process, 0, len(names))
+	for _, name := range names {
+		if pid, err := strconv.Atoi(name); err == nil {
+			if found, ok := readProcess(pid); ok {
+				table = append(table, found)
+			}
+		}
+	}
+	return table
+}
+
+// Positions in /proc/PID/stat, counted from the field after the program's name.
+const (
+	statState   = 0
+	statParent  = 1
+	statSession = 3
+	statThreads = 17
+	statBegan   = 19
+)
+
+func readProcess(pid int) (process, bool) {
+	// Three system calls, where os.ReadFile makes nine: this runs for every process on the machine.
+	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return process{}, false
+	}
+	defer unix.Close(fd)
+	var buffer [1024]byte
+	n, _ := unix.Read(fd, buffer[:])
+	stat := buffer[:max(n, 0)]
+	// The name is in parentheses, and may itself hold anything.
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) <= statBegan {
+		return process{}, false
+	}
+	found := process{identity: identity{pid: pid}}
+	found.parent, _ = strconv.Atoi(fields[statParent])
+	found.session, _ = strconv.Atoi(fields[statSession])
+	found.began, _ = strconv.ParseUint(fields[statBegan], 10, 64)
+	// A process whose first thread has exited shows as a zombie while its others run.
+	found.zombie = fields[statState] == "X" || fields[statState] == "Z" && fields[statThreads] == "1"
+	return found, true
+}
+
+// environOf is the NUL-separated environment that a process began with, or empty if it cannot be read.
+func environOf(pid int) string {
+	environ, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+	return string(environ)
+}
+
+// adoptOrphans makes this process, not init, the parent of descendants that lose theirs.
+func adoptOrphans() bool { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil }
