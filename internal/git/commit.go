@@ -1,0 +1,81 @@
+package git
+
+import (
+	"context"
+	"io"
+	"strings"
+	"time"
+)
+
+// Authority says on whose behalf a commit is made. The zero value makes a private commit,
+// without hooks or signature, that never enters the user's history.
+type Authority struct {
+	// Patience, if set, commits as the user, and gives their hooks and signing this long.
+	Patience time.Duration
+}
+
+// Stage puts the paths, as they are on disk, in the index and returns its tree.
+func (w Worktree) Stage(ctx context.Context, paths []string) (ID, error) {
+	if err := w.stage(ctx, nil, paths); err != nil {
+		return "", err
+	}
+	return w.id(ctx, command("write-tree"))
+}
+
+// Commit commits the index, concluding a merge if one is under way.
+func (w Worktree) Commit(ctx context.Context, message string, as Authority) (ID, error) {
+	c := command("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-")
+	c.stdin, c.patience = strings.NewReader(message), as.Patience
+	if as.Patience == 0 {
+		c.args, c.env = append(c.args, "--no-gpg-sign"), privateIdentity
+	}
+	if _, _, err := w.do(ctx, c); err != nil {
+		return "", err
+	}
+	return w.Head(ctx)
+}
+
+// Replay applies a commit's change to the index and files, and returns the files that conflict.
+func (w Worktree) Replay(ctx context.Context, commit ID) ([]string, error) {
+	return w.combine(ctx, question("cherry-pick", "--no-commit", string(commit)))
+}
+
+// StartMerge merges a commit into the index and files, and returns the files that conflict.
+func (w Worktree) StartMerge(ctx context.Context, branch Branch, commit ID) ([]string, error) {
+	c := question("merge", "--quiet", "--no-ff", "--no-commit", "--strategy=ort", string(commit))
+	c.settings = []string{withoutMergeOptions(branch)}
+	return w.combine(ctx, c)
+}
+
+// withoutMergeOptions keeps a setting such as --squash or -X ours out of Twofold's merges.
+func withoutMergeOptions(branch Branch) string { return "branch." + string(branch) + ".mergeOptions=" }
+
+func (w Worktree) combine(ctx context.Context, c call) ([]string, error) {
+	output, code, err := w.do(ctx, c)
+	if err != nil || code == 0 {
+		return nil, err
+	}
+	conflicts, err := w.fields(ctx, command("diff-files", "-z", "--name-only", "--diff-filter=U"))
+	if err == nil && len(conflicts) == 0 {
+		err = failure(c, output)
+	}
+	return conflicts, err
+}
+
+// Merge makes the merge commit of HEAD and another, as `git merge --no-ff` does for the user.
+func (w Worktree) Merge(ctx context.Context, commit ID, message string, as Authority) (ID, error) {
+	c := command("merge", "--quiet", "--no-ff", "--no-edit", "--no-log", "--strategy=ort", "--cleanup=whitespace", "--message="+message, string(commit))
+	c.patience = as.Patience
+	if _, _, err := w.do(ctx, c); err != nil {
+		return "", err
+	}
+	return w.Head(ctx)
+}
+
+// Apply applies a patch to the files, whole or not at all, and says whether it fitted.
+func (w Worktree) Apply(ctx context.Context, patch io.Reader) (bool, error) {
+	c := question("apply", "--whitespace=nowarn", "-C1")
+	c.stdin = patch
+	_, code, err := w.do(ctx, c)
+	return err == nil && code == 0, err
+}

@@ -1,0 +1,86 @@
+package git
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+)
+
+// Change is one file's difference between two trees. A side that does not exist has an empty blob.
+type Change struct {
+	Path      string
+	OldPath   string // differs from Path for a rename
+	Old, New  ID
+	NewMode   string
+	Submodule bool
+}
+
+// Changes lists what differs between two commits or trees, under paths if any are given.
+func (d Dir) Changes(ctx context.Context, from, to ID, paths ...string) ([]Change, error) {
+	args := []string{"diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", "--ignore-submodules=none", string(from), string(to), "--"}
+	fields, err := d.fields(ctx, command(append(args, paths...)...))
+	var changes []Change
+	for len(fields) >= 2 {
+		// ":OLDMODE NEWMODE OLD NEW STATUS", then one path, or two for a rename.
+		meta := strings.Fields(fields[0])
+		change := Change{OldPath: fields[1], Path: fields[1], Old: blobID(meta[2]), New: blobID(meta[3]), NewMode: meta[1]}
+		change.Submodule = meta[1] == submoduleMode || change.New == "" && meta[0] == ":"+submoduleMode
+		fields = fields[2:]
+		if meta[4][0] == 'R' {
+			change.Path, fields = fields[0], fields[1:]
+		}
+		changes = append(changes, change)
+	}
+	return changes, err
+}
+
+const submoduleMode = "160000"
+
+func blobID(hex string) ID {
+	if strings.Trim(hex, "0") == "" {
+		return ""
+	}
+	return ID(hex)
+}
+
+// Paths lists every path that the changes touch, both ends of a rename included.
+func Paths(changes []Change) []string {
+	paths := make([]string, 0, len(changes))
+	for _, change := range changes {
+		if change.OldPath != change.Path {
+			paths = append(paths, change.OldPath)
+		}
+		paths = append(paths, change.Path)
+	}
+	return paths
+}
+
+func patchArgs(from, to ID, options ...string) []string {
+	return slices.Concat(
+		[]string{"diff-tree", "-r", "-p", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "--src-prefix=a/", "--dst-prefix=b/"},
+		options, []string{string(from), string(to), "--"})
+}
+
+// WriteTextDiff writes the diff of the given changes as text, whatever their attributes say.
+func (d Dir) WriteTextDiff(ctx context.Context, w io.Writer, from, to ID, changes []Change) error {
+	// In batches, to stay under the limit on a command line's length.
+	for batch := range slices.Chunk(changes, 400) {
+		if _, _, err := d.do(ctx, call{args: append(patchArgs(from, to, "--text"), Paths(batch)...), stdout: w}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WriteDiff writes the diff as a person reads it.
+func (d Dir) WriteDiff(ctx context.Context, w io.Writer, from, to ID, paths ...string) error {
+	_, _, err := d.do(ctx, call{args: append(patchArgs(from, to), paths...), stdout: w})
+	return err
+}
+
+// WritePatch writes a diff that `git apply` can take, binary files included.
+func (d Dir) WritePatch(ctx context.Context, w io.Writer, from, to ID) error {
+	_, _, err := d.do(ctx, call{args: patchArgs(from, to, "--binary"), stdout: w})
+	return err
+}

@@ -1,0 +1,145 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"time"
+)
+
+// Peek shows visit the first bytes of each named blob, in order and in bounded memory.
+// A name is an ID or "COMMIT:PATH"; one that is no blob is passed over. start is only valid during the visit.
+func (d Dir) Peek(ctx context.Context, names []string, limit int, visit func(index int, start []byte, size int)) error {
+	if len(names) == 0 {
+		return nil
+	}
+	reader, writer := io.Pipe()
+	failed := make(chan error, 1)
+	go func() {
+		_, _, err := d.do(ctx, call{
+			args:  []string{"cat-file", "--batch=%(objecttype) %(objectsize)"},
+			stdin: strings.NewReader(strings.Join(names, "\n") + "\n"), stdout: writer,
+		})
+		writer.CloseWithError(err)
+		failed <- err
+	}()
+	err := readBatch(bufio.NewReader(reader), len(names), limit, visit)
+	_, _ = io.Copy(io.Discard, reader)
+	if gitErr := <-failed; gitErr != nil {
+		return gitErr
+	}
+	return err
+}
+
+func readBatch(batch *bufio.Reader, count, limit int, visit func(index int, start []byte, size int)) error {
+	var buffer []byte
+	for index := range count {
+		header, err := batch.ReadString('\n')
+		if err != nil {
+			return err
+		}
+		if strings.HasSuffix(header, " missing\n") {
+			continue
+		}
+		var kind string
+		var size int
+		if _, err := fmt.Sscan(header, &kind, &size); err != nil {
+			return fmt.Errorf("git cat-file answered %q: %w", header, err)
+		}
+		buffer = append(buffer[:0], make([]byte, min(size, limit))...)
+		if _, err := io.ReadFull(batch, buffer); err != nil {
+			return err
+		}
+		if _, err := batch.Discard(size - len(buffer) + 1); err != nil {
+			return err
+		}
+		if kind == "blob" {
+			visit(index, buffer, size)
+		}
+	}
+	return nil
+}
+
+// MaxFileBytes bounds a file that is read out of a commit whole.
+const MaxFileBytes = 8 << 20
+
+// ReadFile returns a file of a commit or tree. A symbolic link gives its target's name, never its content.
+func (d Dir) ReadFile(ctx context.Context, commit ID, name string) ([]byte, error) {
+	if !fs.ValidPath(name) || strings.Contains(name, "\n") {
+		return nil, fs.ErrNotExist
+	}
+	var content []byte
+	problem := fs.ErrNotExist
+	err := d.Peek(ctx, []string{string(commit) + ":" + name}, MaxFileBytes, func(_ int, start []byte, size int) {
+		content, problem = start, nil
+		if size > MaxFileBytes {
+			content, problem = nil, errors.New(name+" is too large to read")
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return content, problem
+}
+
+// Files shows the files of a commit as a file system, without directories.
+func (d Dir) Files(ctx context.Context, commit ID) fs.FS {
+	return commitFS(func(name string) ([]byte, error) { return d.ReadFile(ctx, commit, name) })
+}
+
+type commitFS func(name string) ([]byte, error)
+
+func (read commitFS) Open(name string) (fs.File, error) {
+	content, err := read(name)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return blobFile{Reader: strings.NewReader(string(content)), name: path.Base(name)}, nil
+}
+
+// blobFile is both the open file and its description.
+type blobFile struct {
+	*strings.Reader
+	name string
+}
+
+func (f blobFile) Stat() (fs.FileInfo, error) { return f, nil }
+func (f blobFile) Name() string               { return f.name }
+func (blobFile) Close() error                 { return nil }
+func (blobFile) Mode() fs.FileMode            { return 0o444 }
+func (blobFile) ModTime() time.Time           { return time.Time{} }
+func (blobFile) IsDir() bool                  { return false }
+func (blobFile) Sys() any                     { return nil }
+
+// Ignoring the user's identity and signing keeps private commits from failing or prompting.
+var privateIdentity = []string{
+	"GIT_AUTHOR_NAME=Twofold", "GIT_AUTHOR_EMAIL=twofold@localhost",
+	"GIT_COMMITTER_NAME=Twofold", "GIT_COMMITTER_EMAIL=twofold@localhost",
+}
+
+// CommitTree makes a commit for Twofold's own use, which never enters the user's history. parent may be "".
+func (d Dir) CommitTree(ctx context.Context, tree, parent ID, message string) (ID, error) {
+	args := []string{"commit-tree", "--no-gpg-sign", string(tree)}
+	if parent != "" {
+		args = append(args, "-p", string(parent))
+	}
+	return d.id(ctx, call{args: args, env: privateIdentity, stdin: strings.NewReader(message)})
+}
+
+// MergeTrees merges two commits without a checkout, and names the files that conflict.
+func (d Dir) MergeTrees(ctx context.Context, ours, theirs ID) (tree ID, conflicts []string, err error) {
+	output, code, err := d.do(ctx, question("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", string(ours), string(theirs)))
+	fields := splitNUL(output)
+	switch {
+	case err != nil:
+		return "", nil, err
+	case len(fields) == 0 || code != 0 && len(fields) == 1:
+		return "", []string{"(a directory)"}, nil
+	}
+	return ID(fields[0]), fields[1:], nil
+}

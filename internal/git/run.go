@@ -1,0 +1,130 @@
+// Package git is the only place that runs git. It uses plumbing and fixed settings,
+// so that the user's configuration does not change what Twofold reads.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"twofold/internal/fault"
+	"twofold/internal/proc"
+	"twofold/internal/text"
+)
+
+// ID names a commit, a tree or a blob.
+type ID string
+
+// Short is enough of an ID for a person.
+func (id ID) Short() string { return string(id[:min(len(id), 10)]) }
+
+// Dir is a directory with a checked-out tree: the user's checkout or one of Twofold's worktrees.
+type Dir struct {
+	Path string
+	// settings are further "-c" values for every command here.
+	settings []string
+}
+
+// Nothing may start a daemon, replay a remembered resolution or wander into submodules.
+var fixedSettings = []string{
+	"color.ui=false", "core.quotePath=false", "core.fsmonitor=false", "core.safecrlf=false", "core.splitIndex=false",
+	"gc.auto=0", "maintenance.auto=false", "rerere.enabled=false", "submodule.recurse=false",
+	"diff.suppressBlankEmpty=false", "merge.autoStash=false", "merge.verifySignatures=false",
+}
+
+// call is one git command.
+type call struct {
+	args     []string
+	settings []string
+	env      []string
+	stdin    io.Reader
+	// stdout takes the output as a stream, in place of the returned text.
+	stdout io.Writer
+	// patience, if set, lets the user's hooks and signing run, for this long.
+	patience time.Duration
+	// answers are the exit codes beside 0 that are answers, not failures.
+	answers []int
+}
+
+func (d Dir) do(ctx context.Context, c call) (output string, code int, err error) {
+	settings := slices.Concat(fixedSettings, d.settings, c.settings)
+	env := slices.Concat(proc.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GIT_OPTIONAL_LOCKS=0"}, c.env)
+	if c.patience == 0 {
+		settings = append(settings, "core.hooksPath=/dev/null")
+		env = append(env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_DIFF_OPTS=")
+	}
+	argv := []string{"git"}
+	for _, setting := range settings {
+		argv = append(argv, "-c", setting)
+	}
+	var captured bytes.Buffer
+	if c.stdout == nil {
+		c.stdout = &captured
+	}
+	exit, err := proc.Run(ctx, proc.Spec{
+		Argv: append(argv, c.args...), Dir: d.Path, Env: env, Stdin: c.stdin, Stdout: c.stdout,
+		Timeout: c.patience, Brief: c.patience == 0,
+	})
+	switch {
+	case errors.Is(err, proc.ErrTimeout):
+		return "", 0, fault.New(fault.Timeout,
+			fmt.Sprintf("git %s timed out after %s; a hook or commit signing may be waiting for input\n%s", c.args[0], c.patience, exit.Stderr),
+			"unlock your signing key or mend the hook, then try again")
+	case err != nil:
+		return "", 0, err
+	case exit.Code != 0 && !slices.Contains(c.answers, exit.Code):
+		return "", exit.Code, failure(c, exit.Stderr+text.Head(captured.String(), 2000))
+	}
+	return captured.String(), exit.Code, nil
+}
+
+func failure(c call, output string) error {
+	message := fmt.Sprintf("git %s failed: %s", c.args[0], strings.TrimSpace(output))
+	switch {
+	case strings.Contains(output, "No space left on device"), strings.Contains(output, "Disk quota exceeded"):
+		return fault.New(fault.Disk, "the disk is full: "+message, "free some space, then try again")
+	case c.patience != 0:
+		return fault.New(fault.Git, message, "mend what git, the hook or commit signing objects to, then try again")
+	}
+	return fault.New(fault.Git, message, "mend what git objects to, then try again")
+}
+
+func (d Dir) run(ctx context.Context, args ...string) error {
+	_, _, err := d.do(ctx, call{args: args})
+	return err
+}
+
+// line returns a command's one line of output.
+func (d Dir) line(ctx context.Context, c call) (string, error) {
+	output, _, err := d.do(ctx, c)
+	return strings.TrimSuffix(output, "\n"), err
+}
+
+func (d Dir) id(ctx context.Context, c call) (ID, error) {
+	output, err := d.line(ctx, c)
+	return ID(output), err
+}
+
+// fields returns the NUL-terminated fields of a command's output.
+func (d Dir) fields(ctx context.Context, c call) ([]string, error) {
+	output, _, err := d.do(ctx, c)
+	return splitNUL(output), err
+}
+
+func splitNUL(output string) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
+}
+
+func joinNUL(paths []string) io.Reader {
+	return strings.NewReader(strings.Join(paths, "\x00") + "\x00")
+}
+
+func command(args ...string) call { return call{args: args} }
+
+// question is a command for which exit 1 means no.
+func question(args ...string) call { return call{args: args, answers: []int{1}} }

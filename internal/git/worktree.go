@@ -1,0 +1,153 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"twofold/internal/safefile"
+)
+
+// Worktree is one of Twofold's own worktrees. Only these have the methods that throw edits away.
+type Worktree struct {
+	Dir
+	// admin is the worktree's directory inside the repository.
+	admin string
+}
+
+// Worktree names the worktree at path, whose last element must be unique in the repository.
+func (r Repo) Worktree(path string) Worktree {
+	return Worktree{
+		// Agents and checks need the whole tree, however little of it the user has checked out.
+		Dir:   Dir{Path: path, settings: []string{"core.sparseCheckout=false"}},
+		admin: filepath.Join(r.CommonDir, "worktrees", filepath.Base(path)),
+	}
+}
+
+// Exists says whether both the directory and git's record of it are there.
+func (w Worktree) Exists() bool {
+	_, noDir := os.Stat(filepath.Join(w.Path, ".git"))
+	_, noRecord := os.Stat(filepath.Join(w.admin, "HEAD"))
+	return noDir == nil && noRecord == nil
+}
+
+// AddWorktree registers w, detached at a commit and with no files yet.
+func (r Repo) AddWorktree(ctx context.Context, w Worktree, at ID) error {
+	if err := os.MkdirAll(filepath.Dir(w.Path), safefile.DirMode); err != nil {
+		return err
+	}
+	return r.withWorktreeLock(ctx, func() error {
+		_, _, err := r.do(ctx, call{args: []string{"worktree", "add", "--quiet", "--no-checkout", "--detach", w.Path, string(at)}, settings: w.settings})
+		return err
+	})
+}
+
+// RemoveWorktree deletes w, however little of it exists. Unlike `git worktree prune`,
+// it leaves the user's own worktrees alone.
+func (r Repo) RemoveWorktree(ctx context.Context, w Worktree) error {
+	if err := removeTree(w.Path); err != nil {
+		return err
+	}
+	return r.withWorktreeLock(ctx, func() error { return os.RemoveAll(w.admin) })
+}
+
+// withWorktreeLock keeps git from reading a record that is half made or half gone.
+func (r Repo) withWorktreeLock(ctx context.Context, change func() error) error {
+	unlock, err := safefile.Lock(ctx, filepath.Join(r.CommonDir, "twofold", "worktrees.lock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return change()
+}
+
+// removeTree deletes a large tree on several threads, read-only directories included.
+func removeTree(root string) error {
+	entries, _ := os.ReadDir(root)
+	var group errgroup.Group
+	group.SetLimit(4)
+	for _, entry := range entries {
+		group.Go(func() error { return os.RemoveAll(filepath.Join(root, entry.Name())) })
+	}
+	if group.Wait() != nil {
+		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() {
+				_ = os.Chmod(path, safefile.DirMode)
+			}
+			return nil
+		})
+	}
+	return os.RemoveAll(root)
+}
+
+// ClearLocks removes the lock files of a killed git. Nothing may be running in the worktree.
+func (w Worktree) ClearLocks() error {
+	entries, err := os.ReadDir(w.admin)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".lock") {
+			err = errors.Join(err, os.Remove(filepath.Join(w.admin, entry.Name())))
+		}
+	}
+	return err
+}
+
+// ClearBranchLock removes the lock of a killed git on one of Twofold's own branches.
+func (r Repo) ClearBranchLock(branch Branch) {
+	_ = os.Remove(filepath.Join(r.CommonDir, filepath.FromSlash(branch.Ref())+".lock"))
+}
+
+// Reset makes HEAD, the index and the tracked files equal a commit, and forgets any merge.
+// HEAD is on the branch, which moves too, or detached if that is "".
+func (w Worktree) Reset(ctx context.Context, branch Branch, to ID) error {
+	if err := w.pointHead(ctx, branch, to); err != nil {
+		return err
+	}
+	return w.run(ctx, "reset", "--quiet", "--hard", string(to))
+}
+
+// Rewind is Reset without touching any file: whatever an agent staged or committed becomes an edit again.
+func (w Worktree) Rewind(ctx context.Context, branch Branch, to ID) error {
+	if err := w.pointHead(ctx, branch, to); err != nil {
+		return err
+	}
+	return w.run(ctx, "reset", "--quiet", "--mixed", string(to))
+}
+
+func (w Worktree) pointHead(ctx context.Context, branch Branch, to ID) error {
+	if branch == "" {
+		return w.run(ctx, "update-ref", "--no-deref", "HEAD", string(to))
+	}
+	return w.run(ctx, "symbolic-ref", "HEAD", branch.Ref())
+}
+
+// InitSubmodules checks the submodules out, from the user's own copies where they have them.
+func (w Worktree) InitSubmodules(ctx context.Context, checkout string) error {
+	if _, err := os.Stat(filepath.Join(w.Path, ".gitmodules")); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	entries, err := w.fields(ctx, question("config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`))
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		key, path, _ := strings.Cut(entry, "\n")
+		name := strings.TrimSuffix(key, ".path")
+		update := command("submodule", "update", "--quiet", "--init", "--checkout", "--force", "--", path)
+		own := filepath.Join(checkout, path)
+		if _, err := os.Stat(filepath.Join(own, ".git")); err == nil && filepath.IsLocal(path) {
+			update.settings = []string{name + ".url=" + own, name + ".active=true", "protocol.file.allow=always"}
+		}
+		if _, _, err := w.do(ctx, update); err != nil {
+			return err
+		}
+		if err := (Worktree{Dir: Dir{Path: filepath.Join(w.Path, path)}}).InitSubmodules(ctx, own); err != nil {
+			return err
+		}
+	}
+	return nil
+}
