@@ -1,0 +1,181 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"twofold/internal/issue"
+	"twofold/internal/report/phrase"
+	"twofold/internal/result"
+	"twofold/internal/text"
+)
+
+// mark is a tick for a clean run and for no other.
+func mark(outcome result.Outcome) string {
+	switch {
+	case outcome == result.Clean:
+		return "✓"
+	case outcome == result.Running:
+		return "…"
+	case outcome == result.Forced, outcome.ExitCode() == result.ExitNeedsPerson:
+		return "!"
+	}
+	return "✗"
+}
+
+func verdict(run result.Result) string {
+	return phrase.Join(": ", mark(run.Outcome)+" "+string(run.Outcome), run.Reason)
+}
+
+// overview is what the whole reports open with.
+func overview(run result.Result) []fact {
+	var commits, started string
+	if run.Base != "" {
+		commits = phrase.Join("..", shortCommit(run.Base), shortCommit(run.Head))
+	}
+	if !run.Started.IsZero() {
+		started = run.Started.Format("2006-01-02 15:04 MST")
+	}
+	return append([]fact{
+		{"Run", run.ID},
+		{"Kind", phrase.Join(", ", string(run.Kind), string(run.Type))},
+		{"Started", started},
+		{"Commits", commits},
+		{"Rounds", rounds(run)},
+		{"Issues", tally(run.Issues)},
+		{"Cost", cost(run)},
+	}, whereabouts(run)...)
+}
+
+// whereabouts says where the work is now.
+func whereabouts(run result.Result) []fact {
+	var facts []fact
+	if run.Merged {
+		facts = append(facts, fact{"Merged", cmp.Or(prefixed("into ", run.Into), "yes")})
+	}
+	awaitsMerge := run.Kind == result.KindTask && run.Outcome == result.Clean && !run.Merged
+	if run.Worktree != "" || awaitsMerge {
+		facts = append(facts, fact{"Branch", run.Branch}, fact{"Worktree", run.Worktree})
+	}
+	return facts
+}
+
+func rounds(run result.Result) string {
+	if run.Rounds == 0 {
+		return "none finished"
+	}
+	return fmt.Sprint(run.Rounds) + prefixed(", by ", strings.Join(run.Reviewers, " and "))
+}
+
+func cost(run result.Result) string {
+	return cmp.Or(run.Usage.String(), "none reported") + ", " + text.Count(len(run.Calls), "agent call")
+}
+
+func tally(issues []issue.Issue) string {
+	counts := map[issue.State]int{}
+	for _, raised := range issues {
+		counts[raised.State]++
+	}
+	return cmp.Or(phrase.Tally(counts), "none")
+}
+
+func checkStatus(check result.Check) string {
+	switch {
+	case check.Passed:
+		return "passed"
+	case check.RedBefore:
+		return "FAILED, as it did before the change"
+	}
+	return "FAILED"
+}
+
+func callTime(call result.Call) string {
+	if call.Ended.IsZero() {
+		return "unfinished"
+	}
+	return phrase.Duration(call.Ended.Sub(call.Started))
+}
+
+func notReviewed(run result.Result) []string {
+	return mapped(run.NotReviewed, func(file string) string { return phrase.Join(": ", file, run.NotReviewedWhy[file]) })
+}
+
+func diffCutNote(run result.Result) string {
+	return "The diff is cut short; twofold diff " + run.ID + " prints all of it."
+}
+
+// group is the issues that share a state, the most severe first.
+type group struct {
+	State  issue.State
+	Issues []issue.Issue
+}
+
+var groupTitles = map[issue.State]string{
+	issue.NeedsDecision: "Needs a decision",
+	issue.Open:          "Open",
+	issue.FixUnreviewed: "Fix not yet reviewed",
+	issue.Fixed:         "Fixed",
+	issue.Informational: "Informational",
+	issue.Dismissed:     "Dismissed",
+	issue.Withdrawn:     "Withdrawn",
+}
+
+// Title heads the group with its count.
+func (g group) Title() string { return fmt.Sprintf("%s (%d)", groupTitles[g.State], len(g.Issues)) }
+
+// groups puts what needs attention first.
+func groups(issues []issue.Issue) []group {
+	var found []group
+	for _, state := range phrase.States {
+		if members := inState(issues, state); len(members) > 0 {
+			slices.SortStableFunc(members, func(a, b issue.Issue) int { return b.Severity.Rank() - a.Severity.Rank() })
+			found = append(found, group{state, members})
+		}
+	}
+	return found
+}
+
+func inState(issues []issue.Issue, states ...issue.State) []issue.Issue {
+	return filtered(issues, func(i issue.Issue) bool { return slices.Contains(states, i.State) })
+}
+
+// issueFacts says how an issue came to stand where it does.
+func issueFacts(i issue.Issue) []fact {
+	facts := []fact{{"State", phrase.Join(": ", string(i.State), i.Note)}}
+	if i.Round > 0 {
+		raised := fmt.Sprintf("in round %d", i.Round)
+		if i.Stage == issue.StagePlan {
+			raised += " of the plan's review"
+		}
+		facts = append(facts, fact{"Raised", raised})
+	}
+	if i.Decision != nil {
+		facts = append(facts, fact{"Decided", "a person " + phrase.Decision(*i.Decision)})
+	}
+	return facts
+}
+
+// unsaid is the issue's detail and fix, less what its positions already say.
+func unsaid(i issue.Issue) (detail, fix string) {
+	detail, fix = i.Detail, i.Fix
+	for _, position := range i.Positions {
+		if strings.Contains(position.Reason, i.Detail) {
+			detail = ""
+		}
+		if position.Fix == i.Fix {
+			fix = ""
+		}
+	}
+	return detail, fix
+}
+
+func shortCommit(commit string) string { return commit[:min(len(commit), 10)] }
+
+func prefixed(prefix, s string) string {
+	if blank(s) {
+		return ""
+	}
+	return prefix + s
+}

@@ -1,0 +1,54 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"twofold/internal/result"
+	"twofold/internal/text"
+)
+
+// List writes one line for each run, in the order given.
+func List(w io.Writer, runs []result.Result, now time.Time) error {
+	var p textPage
+	if len(runs) == 0 {
+		p.paragraph("No runs yet. Start one with `twofold run TASK` or `twofold review`.")
+	}
+	p.table([]string{"Run", "Kind", "Outcome", "Age", "Cost", "Title"}, mapped(runs, func(run result.Result) []string {
+		outcome := string(run.Outcome)
+		if run.Kind == result.KindTask && run.Outcome == result.Clean && !run.Merged {
+			outcome += ", unmerged"
+		}
+		return []string{run.ID, string(run.Kind), outcome, age(run.Started, now), briefCost(run), text.Line(run.Title, 60)}
+	}))
+	return writeString(w, p.String())
+}
+
+func age(then, now time.Time) string {
+	switch passed := now.Sub(then); {
+	case then.IsZero():
+		return "-"
+	case passed < time.Minute:
+		return "now"
+	case passed < time.Hour:
+		return fmt.Sprintf("%dm", int(passed.Minutes()))
+	case passed < 48*time.Hour:
+		return fmt.Sprintf("%dh", int(passed.Hours()))
+	default:
+		return fmt.Sprintf("%dd", int(passed.Hours()/24))
+	}
+}
+
+// briefCost stands for unpriced tokens with a plus sign, to keep the column narrow.
+func briefCost(run result.Result) string {
+	usage := run.Usage
+	if usage.USD > 0 && usage.UnpricedTokens > 0 {
+		usage.UnpricedTokens = 0
+		return usage.String() + "+"
+	}
+	if usage.String() == "" {
+		return "-"
+	}
+	return usage.String()
+}

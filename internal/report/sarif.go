@@ -1,0 +1,116 @@
+package report
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"twofold/internal/issue"
+	"twofold/internal/protocol"
+	"twofold/internal/report/phrase"
+	"twofold/internal/result"
+	"twofold/internal/text"
+)
+
+func sarifOf(run result.Result, details Details) sarifLog {
+	analysis := sarifRun{Invocations: []sarifInvocation{invocationOf(run)}, Results: []sarifResult{}}
+	driver := sarifDriver{Name: "Twofold", Version: details.ToolVersion, Rules: []sarifRule{}}
+	seen := map[string]int{}
+	for _, raised := range inState(run.Issues, issue.NeedsDecision, issue.Open, issue.FixUnreviewed, issue.Informational) {
+		sum := sha256.Sum256([]byte(issue.Fingerprint(raised.Finding)))
+		hash := fmt.Sprintf("%x", sum[:8])
+		// Each issue has a rule of its own, because an alert takes its title from its rule.
+		rule := "twofold/" + hash
+		if seen[hash]++; seen[hash] == 1 {
+			driver.Rules = append(driver.Rules, ruleOf(rule, raised))
+		}
+		analysis.Results = append(analysis.Results, sarifResult{
+			RuleID: rule, Level: levelOf(raised.Severity), Message: plainMessage(alertText(raised)),
+			Locations: []sarifLocation{locationOf(raised.Finding)},
+			// This is the one key that GitHub matches alerts by.
+			PartialFingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%s:%d", hash, seen[hash])},
+			Properties:          map[string]string{"issue": raised.ID, "severity": string(raised.Severity), "state": string(raised.State)},
+		})
+	}
+	analysis.Tool.Driver = driver
+	return sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{analysis}}
+}
+
+// invocationOf keeps a run that stopped early from reading as one that found nothing.
+func invocationOf(run result.Result) sarifInvocation {
+	var invocation sarifInvocation
+	notify := func(level, message string) {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{level, plainMessage(message)})
+	}
+	switch run.Outcome {
+	case result.Clean, result.Findings, result.NeedsDecision, result.NoSkill, result.MaxRounds, result.MergeConflict:
+		invocation.ExecutionSuccessful = true
+	default:
+		notify("error", phrase.Join(": ", string(run.Outcome), run.Reason))
+	}
+	if run.Error != nil {
+		notify("error", phrase.Join("; ", run.Error.Message, run.Error.Cure))
+	}
+	for _, file := range notReviewed(run) {
+		notify("warning", "Not reviewed: "+file)
+	}
+	return invocation
+}
+
+func ruleOf(id string, i issue.Issue) sarifRule {
+	title := cmp.Or(text.Line(i.Title, 250), "Review finding")
+	return sarifRule{
+		ID:               id,
+		ShortDescription: plainMessage(title),
+		FullDescription:  plainMessage(cmp.Or(text.Line(i.Detail, 500), title)),
+		Help:             plainMessage(cmp.Or(prefixed("Fix: ", i.Fix), title)),
+	}
+}
+
+func levelOf(severity protocol.Severity) string {
+	switch severity {
+	case protocol.Critical, protocol.High:
+		return "error"
+	case protocol.Minor:
+		return "note"
+	}
+	return "warning"
+}
+
+func alertText(i issue.Issue) string {
+	detail, _ := unsaid(i)
+	parts := []string{oneLine(i.Title), detail}
+	for _, position := range i.Positions {
+		parts = append(parts, phrase.Join(": ", phrase.Voice(position), position.Reason))
+	}
+	if i.Proof != nil {
+		parts = append(parts, phrase.Join(": ", phrase.Proof(*i.Proof), i.Proof.Summary))
+	}
+	parts = append(parts, prefixed("Fix: ", i.Fix), "State: "+phrase.Join(": ", string(i.State), i.Note))
+	return phrase.Join("\n\n", parts...)
+}
+
+// locationOf always gives a path and a line, since GitHub refuses a result without them.
+// A finding with no file inside the repository is placed at its root.
+func locationOf(f protocol.Finding) (location sarifLocation) {
+	uri, line := ".", 1
+	if filepath.IsLocal(f.File) {
+		segments := mapped(strings.Split(path.Clean(f.File), "/"), url.PathEscape)
+		// A colon could make the start of the path read as a scheme.
+		uri, line = strings.ReplaceAll(strings.Join(segments, "/"), ":", "%3A"), max(f.Line, 1)
+	}
+	location.Physical.Artifact.URI, location.Physical.Artifact.URIBaseID = uri, "%SRCROOT%"
+	location.Physical.Region.StartLine = line
+	return location
+}
+
+// Even in SARIF's plain text, brackets make links and braces make placeholders.
+var sarifEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+
+func plainMessage(s string) sarifMessage {
+	return sarifMessage{Text: sarifEscapes.Replace(text.Printable(s))}
+}

@@ -1,0 +1,153 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"twofold/internal/issue"
+	"twofold/internal/protocol"
+	"twofold/internal/report/phrase"
+	"twofold/internal/result"
+	"twofold/internal/text"
+)
+
+// The bounds of a summary, whatever the size of the run.
+const (
+	summaryItems     = 10
+	summaryLineBytes = 300
+	summaryTailLines = 8
+)
+
+// summary is the closing summary as it is being written.
+type summary struct {
+	page textPage
+	run  result.Result
+}
+
+// Summary writes what a person reads when a run stops: how it ended, what remains and what to type next.
+func Summary(w io.Writer, run result.Result) error {
+	s := summary{run: run}
+	s.page.paragraph(verdict(run))
+	for _, g := range groups(run.Issues) {
+		s.issues(g)
+	}
+	s.failedGates()
+	s.section(fmt.Sprintf("Not reviewed (%d)", len(run.NotReviewed)), notReviewed(run))
+	s.section("Changed beyond the plan", unplanned(run))
+	if len(run.Notes) > 0 {
+		s.page.block("", "Notes")
+		s.page.add("  ", mapped(run.Notes, oneLine)...)
+	}
+	s.page.facts(slices.Concat(
+		[]fact{{"Run", run.ID}, {"Rounds", rounds(run)}, {"Checks", checksLine(run.Checks)}, {"QA", qaStatus(run.QA)}, {"Cost", cost(run)}},
+		whereabouts(run),
+	))
+	s.ending()
+	return writeString(w, s.page.String())
+}
+
+func (s *summary) section(title string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	s.page.block("", title)
+	for _, item := range first(items) {
+		s.page.add("  ", text.Line(item, summaryLineBytes))
+	}
+	s.countRest(len(items))
+}
+
+func (s *summary) countRest(total int) {
+	if total > summaryItems {
+		s.page.add("  ", fmt.Sprintf("and %d more: twofold show %s", total-summaryItems, s.run.ID))
+	}
+}
+
+func (s *summary) issues(g group) {
+	s.page.block("", g.Title())
+	for _, raised := range first(g.Issues) {
+		raised.Title = text.Line(raised.Title, summaryLineBytes/2)
+		s.page.add("  ", text.Line(phrase.Issue(raised), summaryLineBytes))
+		if raised.State.Unsettled() {
+			s.excerpt("     ", raised.Note)
+		}
+		for _, side := range issue.Sides {
+			position := raised.Position(side)
+			if raised.State == issue.NeedsDecision || raised.State == issue.Informational && position.Stance == protocol.Refute {
+				s.page.add("     ", oneLine(phrase.Voice(position)))
+				s.excerpt("       │ ", position.Reason)
+				s.excerpt("       │ ", prefixed("Fix: ", phrase.FixOf(raised, position)))
+			}
+		}
+		if raised.State == issue.NeedsDecision && raised.Proof != nil {
+			s.excerpt("     ", phrase.Join(": ", phrase.Proof(*raised.Proof), raised.Proof.Summary))
+		}
+	}
+	s.countRest(len(g.Issues))
+}
+
+func (s *summary) excerpt(indent, prose string) {
+	s.page.add(indent, phrase.Wrap(text.Line(prose, summaryLineBytes), textWidth-len([]rune(indent)))...)
+}
+
+func (s *summary) failedGates() {
+	for _, check := range first(filtered(s.run.Checks, func(c result.Check) bool { return !c.Passed })) {
+		s.page.paragraph("Check " + checkStatus(check) + ": " + text.Line(check.Command, summaryLineBytes))
+		if check.RedBefore {
+			continue
+		}
+		lines := phrase.Lines(check.Output)
+		for _, line := range lines[max(len(lines)-summaryTailLines, 0):] {
+			s.page.add("  │ ", text.Head(line, summaryLineBytes))
+		}
+	}
+	if qa := s.run.QA; qa != nil && qa.Status != protocol.Pass {
+		s.section("QA failed", filtered(append([]string{qa.Summary}, qa.Issues...), func(line string) bool { return !blank(line) }))
+	}
+}
+
+func (s *summary) ending() {
+	var lines []string
+	if failure := s.run.Error; failure != nil {
+		message := phrase.Lines(text.Head(failure.Message, 4000))
+		lines = append(lines, "Error: "+strings.Join(message, "\n  │ "))
+		if cure := phrase.Lines(failure.Cure); len(cure) > 0 {
+			lines = append(lines, "Cure:  "+strings.Join(cure, "\n       "))
+		}
+	}
+	if s.run.Next != "" {
+		lines = append(lines, "Next:  "+oneLine(s.run.Next))
+	}
+	s.page.block("", lines...)
+}
+
+func checksLine(checks []result.Check) string {
+	if len(checks) == 0 {
+		return ""
+	}
+	if failed := filtered(checks, func(c result.Check) bool { return !c.Passed }); len(failed) > 0 {
+		return fmt.Sprintf("%d of %d FAILED", len(failed), len(checks))
+	}
+	return "passed: " + text.Line(text.List(mapped(checks, func(c result.Check) string { return c.Command })), summaryLineBytes)
+}
+
+func qaStatus(qa *protocol.QAAnswer) string {
+	if qa == nil {
+		return ""
+	}
+	return string(qa.Status)
+}
+
+func unplanned(run result.Result) []string {
+	var files []string
+	for _, subtask := range run.Subtasks {
+		for _, file := range subtask.Unplanned {
+			files = append(files, fmt.Sprintf("%s (by %s)", file, subtask.ID))
+		}
+	}
+	return files
+}
+
+func first[T any](items []T) []T { return items[:min(len(items), summaryItems)] }

@@ -1,0 +1,84 @@
+package ui
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"twofold/internal/event"
+	"twofold/internal/report/phrase"
+)
+
+// job is a running agent call or command. Its text is already safe to print.
+type job struct {
+	key, label, agent string
+	activity          string
+	tokens            int
+	began, heard      time.Time
+	waitUntil         time.Time
+	waitReason        string
+	// mentioned is when the plain log last spoke of the job.
+	mentioned time.Time
+}
+
+func (j *job) name() string {
+	if j.agent == "" {
+		return j.label
+	}
+	return j.label + " (" + j.agent + ")"
+}
+
+func (j *job) waiting(now time.Time) bool { return now.Before(j.waitUntil) }
+
+// quiet is how long the job has given no sign of life, not counting a wait.
+func (j *job) quiet(now time.Time) time.Duration {
+	if j.waitUntil.After(j.heard) {
+		return now.Sub(j.waitUntil)
+	}
+	return now.Sub(j.heard)
+}
+
+func (j *job) age(now time.Time) string { return phrase.Duration(now.Sub(j.began)) }
+
+// jobs are the running jobs, oldest first.
+type jobs []*job
+
+// take returns the job that the event is about, or nil if there is none.
+func (js *jobs) take(e event.Event, now time.Time) *job {
+	switch e := e.(type) {
+	case event.Began:
+		js.remove(e.Job)
+		begun := &job{key: e.Job, label: safe(cmp.Or(e.Label, e.Job)), agent: safe(e.Agent), began: now, heard: now, mentioned: now}
+		*js = append(*js, begun)
+		return begun
+	case event.Progressed:
+		if j := js.find(e.Job); j != nil {
+			j.activity, j.tokens = cmp.Or(safe(e.Activity), j.activity), cmp.Or(e.Tokens, j.tokens)
+			j.heard, j.waitUntil = now, time.Time{}
+			return j
+		}
+	case event.Waiting:
+		if j := js.find(e.Job); j != nil {
+			j.heard, j.waitUntil, j.waitReason = now, e.Until, safe(e.Reason)
+			return j
+		}
+	case event.Ended:
+		ended := js.find(e.Job)
+		js.remove(e.Job)
+		return ended
+	}
+	return nil
+}
+
+func (js *jobs) find(key string) *job {
+	for _, j := range *js {
+		if j.key == key {
+			return j
+		}
+	}
+	return nil
+}
+
+func (js *jobs) remove(key string) {
+	*js = slices.DeleteFunc(*js, func(j *job) bool { return j.key == key })
+}
