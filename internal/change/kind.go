@@ -1,0 +1,88 @@
+package change
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"twofold/internal/protocol"
+	"twofold/internal/text"
+)
+
+// IsDocument says whether a file is prose. Anything else is code, whatever its name.
+func IsDocument(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	switch path.Ext(name) {
+	case ".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org":
+		return true
+	case ".txt":
+		readByPrograms := []string{"cmakelists", "requirements", "constraints", "robots", "conanfile"}
+		return !slices.ContainsFunc(readByPrograms, func(word string) bool { return strings.Contains(strings.ToLower(file), word) })
+	}
+	return slices.Contains([]string{"readme", "license", "licence", "copying", "notice", "changelog", "authors", "todo"}, name)
+}
+
+// HasCode says whether any of the files is code.
+func HasCode(files []string) bool {
+	return slices.ContainsFunc(files, func(file string) bool { return !IsDocument(file) })
+}
+
+// Shown lists the files that reviewers see. A picture beside a design does not make it code.
+func (c Change) Shown() []string {
+	return slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return c.LeftOut[file] == "binary" })
+}
+
+// TypeOf says what kind of review the files call for.
+func TypeOf(files []string) protocol.TargetType {
+	switch {
+	case len(files) == 0 || HasCode(files):
+		return protocol.TypeCode
+	case named(files, "plan", "tasks"):
+		return protocol.TypePlan
+	case named(files, "design", "architecture", "spec"):
+		return protocol.TypeArchitecture
+	}
+	return protocol.TypeDesign
+}
+
+// named says whether a document among the files has one of the words in its name.
+func named(files []string, words ...string) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		return IsDocument(file) && slices.ContainsFunc(text.Words(path.Base(file)), func(word string) bool { return slices.Contains(words, word) })
+	})
+}
+
+// TeamFor chooses the first side's reviewers. hasTask says that the change was made for a stated task.
+func TeamFor(kind protocol.TargetType, files []string, hasTask bool) []protocol.Focus {
+	team := []protocol.Focus{protocol.FocusSecurity, protocol.FocusPerformance, protocol.FocusTests}
+	if kind == protocol.TypeArchitecture || kind == protocol.TypeCode && len(components(files)) > 1 {
+		team = append(team, protocol.FocusArchitecture)
+	}
+	if hasTask || kind == protocol.TypePlan || named(files, "plan", "tasks", "spec") {
+		team = append(team, protocol.FocusRequirements)
+	}
+	return team
+}
+
+// components finds the parts of a project that hold the code among files: top-level directories,
+// looking through those that only hold others.
+func components(files []string) map[string]bool {
+	holders := []string{"src", "lib", "internal", "pkg", "cmd", "packages", "apps", "crates", "services", "modules"}
+	found := map[string]bool{}
+	for _, file := range files {
+		dirs := strings.Split(path.Dir(file), "/")
+		if IsDocument(file) || IsTestPath(file) || strings.HasPrefix(dirs[0], ".") {
+			continue
+		}
+		if len(dirs) > 1 && slices.Contains(holders, dirs[0]) {
+			dirs[0] += "/" + dirs[1]
+		}
+		found[dirs[0]] = true
+	}
+	return found
+}
+
+// IsTestPath says whether a path has the word test, tests or spec in it.
+func IsTestPath(file string) bool {
+	return slices.ContainsFunc(text.Words(file), func(word string) bool { return word == "test" || word == "tests" || word == "spec" })
+}

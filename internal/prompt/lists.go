@@ -1,0 +1,118 @@
+package prompt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"twofold/internal/issue"
+	"twofold/internal/memory"
+	"twofold/internal/protocol"
+	"twofold/internal/text"
+)
+
+// Bounds that keep a prompt within each CLI's limit. The state holds everything whole.
+const (
+	fieldBytes = 8 << 10
+	indexBytes = 100 << 10
+	batchBytes = 200 << 10
+	batchItems = 200
+)
+
+// Batches splits all into runs whose items fit one prompt.
+func Batches[T *issue.Finding | issue.Issue](all []T, item func(T) protocol.Item) [][]T {
+	var batches [][]T
+	start, size := 0, 0
+	for i, one := range all {
+		shown := []protocol.Item{item(one)}
+		added := len(items(shown)) + len(proofs(shown))
+		if i > start && (i-start == batchItems || size+added > batchBytes) {
+			batches, start, size = append(batches, all[start:i]), i, 0
+		}
+		size += added
+	}
+	if start < len(all) {
+		batches = append(batches, all[start:])
+	}
+	return batches
+}
+
+func items(list []protocol.Item) string {
+	var out strings.Builder
+	// Indenting keeps a field from passing for another finding.
+	field := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(&out, "%s: %s\n", name, strings.ReplaceAll(text.Head(value, fieldBytes), "\n", "\n    "))
+		}
+	}
+	for _, item := range list {
+		field("id", item.ID)
+		field("title", item.Title)
+		field("severity", string(item.Severity))
+		field("place", issue.Place(item.Finding))
+		field("detail", item.Detail)
+		field("fix", item.Fix)
+		field("instruction", item.Instruction)
+		if verdict := item.Verdict; verdict != nil {
+			field("verdict", fmt.Sprintf("%s, severity %s, fix agreed: %t", verdict.Stance, verdict.Severity, verdict.FixAgreed))
+			field("verdict's reason", verdict.Reason)
+			field("verdict's own fix", verdict.Fix)
+		}
+		out.WriteString("\n")
+	}
+	return out.String()
+}
+
+// proofs is empty if no item has one.
+func proofs(list []protocol.Item) string {
+	var out strings.Builder
+	for _, item := range list {
+		if item.Proof != nil {
+			fmt.Fprintf(&out, "%s\n%s\n", fence("test for "+item.ID, item.Proof.Test), fence("output of the checks with that test", item.Proof.Output))
+		}
+	}
+	return out.String()
+}
+
+// index gives a line to each item.
+func index(list []protocol.Item) string {
+	var lines []string
+	for _, item := range list {
+		lines = append(lines, text.Line(fmt.Sprintf("%s: %s: %s: %s", item.ID, issue.Place(item.Finding), item.Title, item.Detail), 60+indexBytes/max(len(list), 250)))
+	}
+	return text.Head(strings.Join(lines, "\n"), 2*indexBytes)
+}
+
+// settled gives a line to each issue, with what people decided first in case the list is cut.
+func settled(list []issue.Issue) string {
+	var decided, rest []string
+	for _, one := range list {
+		line := text.Line(fmt.Sprintf("%s: %s: %s: %s", one.ID, one.State, issue.Place(one.Finding), one.Title), 200)
+		if one.Decision == nil {
+			rest = append(rest, line)
+		} else {
+			decided = append(decided, line+" (decided by the maintainer)")
+		}
+	}
+	return text.Head(strings.Join(slices.Concat(decided, rest), "\n"), indexBytes)
+}
+
+func remembered(entries []memory.Entry) string {
+	var lines []string
+	for _, entry := range entries {
+		line := fmt.Sprintf("%s: %s", entry.Kind, entry.Text)
+		if len(entry.Files) > 0 {
+			line += " (" + text.List(entry.Files) + ")"
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func others(subtasks []protocol.Subtask) string {
+	var lines []string
+	for _, subtask := range subtasks {
+		lines = append(lines, fmt.Sprintf("%s: %s (%s)", subtask.ID, text.Line(subtask.Description, 600), text.List(subtask.Files())))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,164 @@
+// Package prompt turns a call's data into the words that an agent reads.
+package prompt
+
+import (
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io"
+	"strings"
+	"text/template"
+
+	"twofold/internal/issue"
+	"twofold/internal/memory"
+	"twofold/internal/project"
+	"twofold/internal/protocol"
+	"twofold/internal/result"
+	"twofold/internal/text"
+)
+
+//go:embed templates/*.md
+var files embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"fence": fence, "lines": func(lines []string) string { return strings.Join(lines, "\n") },
+	"items": items, "index_of": index, "settled": settled, "remembered": remembered, "proofs": proofs, "others": others,
+}).ParseFS(files, "templates/*.md"))
+
+// Setting is what every role is told about the job.
+type Setting struct {
+	Task        string
+	Type        protocol.TargetType
+	Conventions []project.Document
+	Memory      []memory.Entry
+}
+
+// IsCode tells the templates which kind of target they speak of.
+func (s Setting) IsCode() bool { return s.Type == protocol.TypeCode }
+
+// Plan asks for subtasks. Refusal is why the last plan was sent back.
+type Plan struct {
+	Setting
+	Document string
+	Jobs     int
+	Refused  string
+	Refusal  string
+}
+
+// Code asks for one subtask.
+type Code struct {
+	Setting
+	Document string
+	Subtask  protocol.Subtask
+	Others   []protocol.Subtask
+	Checks   []string
+}
+
+// QA asks whether the change does the task.
+type QA struct {
+	Setting
+	Base    string
+	Diff    string
+	Omitted []string
+	Checks  []string
+	Earlier []string
+}
+
+// Review is the part of a reviewer's prompt that the whole team shares.
+type Review struct {
+	Setting
+	Round       int
+	Whole       bool
+	Delta       bool
+	Part, Parts int
+	Diff        string
+	LeftOut     []string
+	Fixed       []protocol.Item
+	Settled     []issue.Issue
+}
+
+// Focus is the part of a reviewer's prompt that is its own.
+type Focus struct {
+	Setting
+	Focus protocol.Focus
+	// Delegates are the roles that the reviewer may hand an area to.
+	Delegates []protocol.Focus
+}
+
+// Area instructs a sub-agent that reviews one area.
+type Area Focus
+
+// Examine asks for verdicts on the other side's findings.
+type Examine struct {
+	Setting
+	Findings []protocol.Item
+	Own      []protocol.Item
+	Earlier  []issue.Issue
+	Diff     string
+}
+
+// Reply asks the side that raised findings to answer their verdicts.
+type Reply struct {
+	Setting
+	Findings []protocol.Item
+}
+
+// Prove asks for a failing test.
+type Prove struct {
+	Setting
+	Findings []protocol.Item
+	Checks   []string
+}
+
+// Fix asks for changes. Whichever of its reasons are present are to be dealt with.
+type Fix struct {
+	Setting
+	Issues  []protocol.Item
+	Retried []string
+	// Unplaced names the issues whose proving tests are not in the directory.
+	Unplaced  []string
+	QA        *protocol.QAAnswer
+	Red       []result.Check
+	Conflicts []string
+	// Meeting says which two changes conflict.
+	Meeting string
+	Guarded []string
+	Checks  []string
+	Skill   *Skill
+}
+
+// Skill is guidance for a fixer, with the directory that holds its files.
+type Skill struct {
+	Name, Body, Dir string
+	Files           []string
+}
+
+// Data is what a prompt can be made from. Each has a template of its name.
+type Data interface {
+	Plan | Code | QA | Review | Focus | Area | Examine | Reply | Prove | Fix
+}
+
+// Render makes the prompt, as valid UTF-8: one CLI refuses anything else.
+func Render[D Data](data D) string {
+	name := strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%T", data), "prompt.")) + ".md"
+	var rendered strings.Builder
+	if err := templates.ExecuteTemplate(&rendered, name, data); err != nil {
+		panic(err) // The templates are embedded, and a test renders each.
+	}
+	return strings.ReplaceAll(strings.ToValidUTF8(rendered.String(), "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// Again is added to a prompt whose answer could not be used.
+func Again(problem error) string {
+	return "\nAn earlier attempt at this call ended without a usable answer (" + text.Line(problem.Error(), 400) +
+		"). Any files it changed are still changed. Finish the job, and end with exactly one JSON object that follows the schema.\n"
+}
+
+// fence marks content as data. The tag is made from the content's hash, so the content cannot close it,
+// and it is the same for a whole team, which keeps their prompts cacheable.
+func fence(name, content string) string {
+	hash := sha256.New()
+	_, _ = io.WriteString(hash, content)
+	tag := fmt.Sprintf("data-%x", hash.Sum(nil)[:6])
+	return "<" + tag + " name=" + fmt.Sprintf("%q", name) + ">\n" + strings.TrimRight(content, "\n") + "\n</" + tag + ">"
+}

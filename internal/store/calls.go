@@ -1,0 +1,122 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"twofold/internal/proc"
+	"twofold/internal/protocol"
+	"twofold/internal/safefile"
+)
+
+// The files of one call.
+const (
+	PromptFile = "prompt.txt"
+	OutputFile = "output.log"
+	AnswerFile = "answer.json"
+)
+
+// CallDir holds one call's prompt, raw output and answer.
+type CallDir string
+
+// CallDir is the directory of the call with this key.
+func (s Store) CallDir(id, key string) CallDir {
+	return CallDir(filepath.Join(s.RunDir(id), "calls", key))
+}
+
+// File is the path of one of the call's files.
+func (d CallDir) File(name string) string { return filepath.Join(string(d), name) }
+
+// Receipt is a finished call: the one write that keeps it from being paid for again.
+type Receipt struct {
+	// Usage is that of the try that gave the answer.
+	Usage  protocol.Usage  `json:"usage"`
+	Answer json.RawMessage `json:"answer"`
+}
+
+// Receipt returns nil for a call that has not finished.
+func (d CallDir) Receipt() (*Receipt, error) {
+	raw, err := os.ReadFile(d.File(AnswerFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var receipt Receipt
+	if json.Unmarshal(raw, &receipt) != nil {
+		return nil, d.Forget() // A damaged answer is no answer.
+	}
+	return &receipt, nil
+}
+
+// Finish records the call's answer.
+func (d CallDir) Finish(receipt Receipt) error {
+	encoded, err := json.Marshal(receipt)
+	if err != nil {
+		return err
+	}
+	return safefile.Write(d.File(AnswerFile), encoded)
+}
+
+// Forget makes the call unfinished again.
+func (d CallDir) Forget() error { return os.RemoveAll(d.File(AnswerFile)) }
+
+// Begin stores the prompt and opens the log, which the tries of one call share.
+func (d CallDir) Begin(shared, own string) (*Log, error) {
+	if err := os.MkdirAll(string(d), safefile.DirMode); err != nil {
+		return nil, err
+	}
+	prompt, err := os.OpenFile(d.File(PromptFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, safefile.FileMode)
+	if err != nil {
+		return nil, err
+	}
+	_, sharedErr := prompt.WriteString(shared)
+	_, ownErr := prompt.WriteString(own)
+	if err := errors.Join(sharedErr, ownErr, prompt.Close()); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(d.File(OutputFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, safefile.FileMode)
+	return &Log{file: file, tail: proc.NewTail(logTailBytes)}, err
+}
+
+// A log keeps its beginning and its end.
+const (
+	logHeadBytes = 1 << 20
+	logTailBytes = 64 << 10
+)
+
+// Log is a bounded file that never fails its writer: a full disk must not cost an answer.
+type Log struct {
+	mutex   sync.Mutex
+	file    *os.File
+	tail    *proc.Tail
+	written int
+}
+
+func (l *Log) Write(p []byte) (int, error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	head := max(0, min(len(p), logHeadBytes-l.written))
+	if head > 0 {
+		_, _ = l.file.Write(p[:head])
+	}
+	_, _ = l.tail.Write(p[head:])
+	l.written += len(p)
+	return len(p), nil
+}
+
+// Close writes the end of the log.
+func (l *Log) Close() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if cut := l.written - logHeadBytes - logTailBytes; cut > 0 {
+		_, _ = fmt.Fprintf(l.file, "\n[%d bytes cut]\n", cut)
+	}
+	_, _ = l.file.WriteString(l.tail.String())
+	_ = l.file.Close()
+}

@@ -1,0 +1,35 @@
+package triage
+
+import (
+	"fmt"
+	"strings"
+
+	"twofold/internal/fault"
+	"twofold/internal/issue"
+)
+
+// Decidable says that a person may decide the issue: it waits for them, for a fix, or was decided and not yet acted on.
+func Decidable(i issue.Issue) bool {
+	return i.State == issue.NeedsDecision || i.State == issue.Open || i.State == issue.Dismissed
+}
+
+// Decide applies a person's decision: the issue is dismissed, or open with the fix that they chose.
+func Decide(i issue.Issue, decision issue.Decision) (issue.Issue, error) {
+	if !Decidable(i) {
+		return i, fault.New(fault.Usage, fmt.Sprintf("issue %s is %s, so there is nothing to decide", i.ID, i.State), "`twofold decide` lists the open questions")
+	}
+	state := issue.Open
+	switch position := i.Position(decision.Side); {
+	case decision.Action == issue.Instruct && strings.TrimSpace(decision.Instruction) == "":
+		return i, fault.New(fault.Usage, "the instruction is empty", "say how the issue is to be fixed")
+	case decision.Action == issue.Instruct:
+	case decision.Action == issue.Dismiss || position.Drops():
+		state = issue.Dismissed
+	case position.Undecided():
+		return i, fault.New(fault.Usage, fmt.Sprintf("the %s side took no position on issue %s", decision.Side, i.ID), "take the other side, or use --dismiss or --instruct")
+	case position.Fix != "":
+		i.Fix = position.Fix
+	}
+	i.State, i.Note, i.Tries, i.Decision = state, "", 0, &decision
+	return i, nil
+}

@@ -1,0 +1,127 @@
+package triage
+
+import (
+	"cmp"
+	"slices"
+
+	"twofold/internal/issue"
+	"twofold/internal/protocol"
+)
+
+// Rules are the settings that triage depends on.
+type Rules struct {
+	FixMinor bool
+	// Agents names the two sides in positions.
+	Agents [2]string
+}
+
+// Triage groups one round's findings into issues, most severe first and as yet without ids.
+// An issue that is to be fixed without asking is open.
+func Triage(findings []issue.Finding, rules Rules) []issue.Issue {
+	findings = slices.SortedFunc(slices.Values(findings), mostSevereFirst)
+	var issues []issue.Issue
+	for _, group := range linkedGroups(findings) {
+		issues = append(issues, judge(group, rules))
+	}
+	slices.SortStableFunc(issues, func(a, b issue.Issue) int { return b.Severity.Rank() - a.Severity.Rank() })
+	return issues
+}
+
+// mostSevereFirst breaks ties by content, so that neither order nor side decides anything.
+func mostSevereFirst(a, b issue.Finding) int {
+	return cmp.Or(
+		raiserSeverity(b).Rank()-raiserSeverity(a).Rank(),
+		cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Title, b.Title),
+		cmp.Compare(a.Detail, b.Detail), cmp.Compare(a.Fix, b.Fix), cmp.Compare(a.ID, b.ID),
+	)
+}
+
+// linkedGroups splits findings into the connected groups of their same_as links, keeping their order.
+func linkedGroups(findings []issue.Finding) [][]issue.Finding {
+	index := make(map[string]int, len(findings))
+	parent := make([]int, len(findings))
+	for i, finding := range findings {
+		index[finding.ID], parent[i] = i, i
+	}
+	root := func(i int) int {
+		for parent[i] != i {
+			parent[i] = parent[parent[i]]
+			i = parent[i]
+		}
+		return i
+	}
+	for i, finding := range findings {
+		if finding.Verdict == nil {
+			continue
+		}
+		if twin, ok := index[finding.Verdict.SameAs]; ok {
+			a, b := root(i), root(twin)
+			parent[max(a, b)] = min(a, b)
+		}
+	}
+	groups := make([][]issue.Finding, len(findings))
+	for i, finding := range findings {
+		groups[root(i)] = append(groups[root(i)], finding)
+	}
+	return slices.DeleteFunc(groups, func(group []issue.Finding) bool { return group == nil })
+}
+
+func judge(group []issue.Finding, rules Rules) issue.Issue {
+	standing := slices.DeleteFunc(slices.Clone(group), withdrawn)
+	judged := issue.Issue{Findings: group, Round: group[0].Round}
+	if len(standing) == 0 {
+		judged.Finding, judged.State, judged.Positions = group[0].Finding, issue.Withdrawn, positions(group, rules)
+		return judged
+	}
+	judged.Finding, judged.Positions = standing[0].Finding, positions(standing, rules)
+	severities := sideSeverities(standing)
+	judged.Severity = severities[0].Max(severities[1])
+	for _, finding := range standing {
+		if finding.Proof != nil && (judged.Proof == nil || finding.Proof.Valid && !judged.Proof.Valid) {
+			judged.Proof = finding.Proof
+		}
+	}
+
+	fix, objection := agreement(standing, severities)
+	switch {
+	case slices.ContainsFunc(standing, func(f issue.Finding) bool { return f.Verdict == nil }):
+		judged.State, judged.Note = issue.NeedsDecision, "the other side gave no usable verdict"
+	case judged.Severity == protocol.Minor && (!rules.FixMinor || objection != ""):
+		judged.State = issue.Informational
+	case objection == "":
+		judged.State, judged.Fix, judged.FixKind = issue.Open, fix.Fix, fix.FixKind
+	default:
+		judged.State, judged.Note = issue.NeedsDecision, objection
+	}
+	return judged
+}
+
+// sideSeverities gives each side's highest rating after replies.
+func sideSeverities(findings []issue.Finding) (severities [2]protocol.Severity) {
+	for _, finding := range findings {
+		raiser, examiner := finding.Side.Index(), finding.Side.Other().Index()
+		severities[raiser] = severities[raiser].Max(raiserSeverity(finding))
+		severities[examiner] = severities[examiner].Max(examinerSeverity(finding))
+	}
+	return severities
+}
+
+// agreement returns the finding with the fix that both sides stand behind, or says what they do not agree on.
+func agreement(findings []issue.Finding, severities [2]protocol.Severity) (fix protocol.Finding, objection string) {
+	switch {
+	case slices.ContainsFunc(findings, func(f issue.Finding) bool { return !confirmed(f) }):
+		return fix, "the sides do not agree that it is a problem"
+	case severities[0] != severities[1]:
+		return fix, "the sides do not agree on how severe it is"
+	case slices.ContainsFunc(findings, func(f issue.Finding) bool { return f.FixKind == protocol.Tradeoff }):
+		return fix, "the fix is a trade-off"
+	}
+	for _, finding := range findings {
+		if agreed, ok := agreedFix(finding); ok {
+			fix = finding.Finding
+			fix.Fix = agreed
+			return fix, ""
+		}
+	}
+	return fix, "the sides do not agree on the fix"
+}
