@@ -1,0 +1,91 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"twofold/internal/issue"
+	"twofold/internal/protocol"
+)
+
+// collect numbers the findings by their place, so that an id does not tell which side raised it.
+func (r *round) collect(opinions []opinion) (findings []*issue.Finding) {
+	for _, one := range opinions {
+		for _, found := range one.Findings {
+			findings = append(findings, &issue.Finding{Round: r.number, Side: one.side, Focus: one.focus, Finding: r.confine(found)})
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b *issue.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Title, b.Title))
+	})
+	earlier := 0
+	for _, old := range r.Run.Issues {
+		earlier += len(old.Findings)
+	}
+	for i, finding := range findings {
+		finding.ID = fmt.Sprintf("f%d", earlier+i+1)
+	}
+	return findings
+}
+
+// confine makes a finding's path relative to the repository. One that points elsewhere keeps its finding but loses its place.
+func (r *round) confine(found protocol.Finding) protocol.Finding {
+	found.Line = max(found.Line, 0)
+	if found.File == "" {
+		return found
+	}
+	file := path.Clean(strings.TrimPrefix(found.File, r.in.Path+"/"))
+	if first, _, _ := strings.Cut(file, "/"); !filepath.IsLocal(file) || strings.EqualFold(first, ".git") {
+		found.Detail += fmt.Sprintf("\n(The reviewer named %q, which is not in the repository.)", found.File)
+		file, found.Line = "", 0
+	}
+	found.File = file
+	return found
+}
+
+func (r *round) findingsWhere(wanted func(issue.Finding) bool) []*issue.Finding {
+	return slices.DeleteFunc(slices.Clone(r.findings), func(f *issue.Finding) bool { return !wanted(*f) })
+}
+
+// bareItem is a finding before anything was said about it.
+func bareItem(f *issue.Finding) protocol.Item { return protocol.Item{ID: f.ID, Finding: f.Finding} }
+
+// contestedItem is a finding with the verdict that it met.
+func contestedItem(f *issue.Finding) protocol.Item {
+	return protocol.Item{ID: f.ID, Finding: f.Finding, Verdict: f.Verdict}
+}
+
+// provedItem is a finding with the test that is to settle it.
+func provedItem(f *issue.Finding) protocol.Item {
+	return protocol.Item{ID: f.ID, Finding: f.Finding, Proof: &f.Proof.Evidence}
+}
+
+// issueItem is an issue as its fixer, and then the reviewers of the fix, see it.
+func issueItem(i issue.Issue) protocol.Item {
+	item := protocol.Item{ID: i.ID, Finding: i.Finding}
+	if i.Decision != nil {
+		item.Instruction = i.Decision.Instruction
+	}
+	if testApplies(i) {
+		item.Proof = &i.Proof.Evidence
+	}
+	return item
+}
+
+// testApplies says whether an issue's fix must pass its proof. A person who asks for another fix has not agreed to the test.
+func testApplies(i issue.Issue) bool {
+	return i.Proof != nil && i.Proof.Valid && (i.Decision == nil || i.Decision.Action == issue.Take)
+}
+
+// itemsOf is never nil: agents are promised a list.
+func itemsOf[T *issue.Finding | issue.Issue](all []T, item func(T) protocol.Item) []protocol.Item {
+	items := make([]protocol.Item, len(all))
+	for i, one := range all {
+		items[i] = item(one)
+	}
+	return items
+}

@@ -1,0 +1,159 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"twofold/internal/event"
+	"twofold/internal/fault"
+	"twofold/internal/git"
+	"twofold/internal/proc"
+	"twofold/internal/project"
+	"twofold/internal/result"
+	"twofold/internal/store"
+)
+
+// outputBytes is how much of a failed command's output is kept: its end, where test runners sum up.
+const outputBytes = 16 << 10
+
+// SetUp makes the workspace ready to build: submodules, copied files and the setup commands.
+// It does so once, and again only after a dependency manifest has changed. There may be no uncommitted work.
+func (w *Workspace) SetUp(ctx context.Context) error {
+	due, err := w.setUpDue(ctx, w.Head())
+	if err != nil || !due {
+		return err
+	}
+	return w.Chore(ctx, store.ChoreCommands, func() (func(), error) { return nil, w.setUp(ctx, w.Head()) })
+}
+
+func (w *Workspace) setUpDue(ctx context.Context, commit git.ID) (bool, error) {
+	if w.state.SetUpAt == "" || w.state.SetUpAt == commit {
+		return w.state.SetUpAt == "", nil
+	}
+	changes, err := w.Changes(ctx, w.state.SetUpAt, commit)
+	return slices.ContainsFunc(changes, func(c git.Change) bool { return c.Submodule || project.IsManifest(c.Path) }), err
+}
+
+func (w *Workspace) setUp(ctx context.Context, commit git.ID) error {
+	s := w.session
+	if err := w.InitSubmodules(ctx, s.Repo.Path); err != nil {
+		return fault.New(fault.Setup, "the submodules cannot be checked out: "+err.Error(), "run `git submodule update --init --recursive` in your checkout, then resume")
+	}
+	copies, err := s.Repo.Untracked(ctx, s.Run.Config.Copy)
+	if err != nil {
+		return err
+	}
+	// On record before they exist, so that a secret is never taken for work.
+	if err := w.addForeign(copies, w.state.SetUpAt); err != nil {
+		return err
+	}
+	if err := project.Copy(s.Repo.Path, w.Path, copies); err != nil {
+		return err
+	}
+	if len(s.Run.Config.Setup) == 0 {
+		return w.addForeign(nil, commit)
+	}
+	for _, command := range s.Run.Config.Setup {
+		outcome, err := w.shell(ctx, "setup", command)
+		if err != nil {
+			return err
+		}
+		if !outcome.Passed {
+			return fault.New(fault.Setup, fmt.Sprintf("setup failed: %s\n%s", command, outcome.Output),
+				"mend the cause and resume; after changing `setup` or `copy` in the config, add --reconfigure")
+		}
+	}
+	if err := w.Reset(ctx, w.branchAt(commit), commit); err != nil {
+		return err
+	}
+	written, err := w.Work(ctx)
+	if err != nil {
+		return err
+	}
+	return w.addForeign(pathsOf(written), commit)
+}
+
+func (w *Workspace) addForeign(paths []string, setUpAt git.ID) error {
+	all := slices.Concat(w.state.Foreign, paths)
+	slices.Sort(all)
+	w.session.View(func() { w.state.Foreign, w.state.SetUpAt = slices.Compact(all), setUpAt })
+	if len(paths) == 0 {
+		return nil
+	}
+	return w.session.Update(func() {})
+}
+
+// branchAt keeps the run's branch from moving while another commit is visited.
+func (w *Workspace) branchAt(commit git.ID) git.Branch {
+	if commit != w.Head() {
+		return ""
+	}
+	return w.Branch
+}
+
+// Check runs commands on a commit, and then puts the workspace back as it was at its head.
+func (w *Workspace) Check(ctx context.Context, commit git.ID, commands []string) (checks []result.Check, err error) {
+	if len(commands) == 0 {
+		return nil, nil
+	}
+	err = w.Chore(ctx, store.ChoreCommands, func() (func(), error) {
+		if commit != w.Head() {
+			if err := w.Reset(ctx, "", commit); err != nil {
+				return nil, err
+			}
+		}
+		due, err := w.setUpDue(ctx, commit)
+		if due && err == nil {
+			err = w.setUp(ctx, commit)
+		}
+		for _, command := range commands {
+			if err != nil {
+				break
+			}
+			var check result.Check
+			check, err = w.shell(ctx, "check", command)
+			checks = append(checks, check)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return nil, w.Restore(ctx, w.Head())
+	})
+	return checks, err
+}
+
+// shell runs one of the project's commands and judges it by its exit code. A time-out is a failure.
+func (w *Workspace) shell(ctx context.Context, kind, command string) (result.Check, error) {
+	s, output := w.session, proc.NewTail(outputBytes)
+	job, timeout := w.Name()+" "+kind, s.Run.Config.CheckTimeout.Duration
+	s.Emit(event.Began{Job: job, Label: kind + ": " + command})
+	lively := livelyWriter{Tail: output, onWrite: func() { s.Emit(event.Progressed{Job: job}) }}
+	exit, err := proc.Run(ctx, proc.Spec{Argv: []string{"sh", "-c", command}, Dir: w.Path, Stdout: &lively, Stderr: &lively, Timeout: timeout})
+	failure := ""
+	switch {
+	case errors.Is(err, proc.ErrTimeout):
+		failure, err = fmt.Sprintf("timed out after %s (check_timeout)", timeout), nil
+	case err != nil:
+		failure = "stopped"
+	case exit.Code != 0:
+		failure = fmt.Sprintf("exit status %d", exit.Code)
+	}
+	s.Emit(event.Ended{Job: job, Failure: failure})
+	if failure == "" {
+		return result.Check{Command: command, Passed: true}, nil
+	}
+	return result.Check{Command: command, Output: output.String() + "[" + failure + "]"}, err
+}
+
+// livelyWriter reports output as a sign of life.
+type livelyWriter struct {
+	*proc.Tail
+	onWrite func()
+}
+
+func (l *livelyWriter) Write(p []byte) (int, error) {
+	l.onWrite()
+	return l.Tail.Write(p)
+}

@@ -1,0 +1,71 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"twofold/internal/event"
+	"twofold/internal/git"
+	"twofold/internal/prompt"
+	"twofold/internal/protocol"
+	"twofold/internal/store"
+	"twofold/internal/text"
+)
+
+// UnresolvedError says that the fixer left a conflict standing.
+type UnresolvedError struct{ Why string }
+
+func (e *UnresolvedError) Error() string { return e.Why }
+
+// Resolve has the fixer resolve the merge that waits in the workspace. meeting describes the two changes.
+func (w *Workspace) Resolve(ctx context.Context, conflict *store.Conflict, meeting string) error {
+	s := w.session
+	if conflict.Attempt > 0 && len(w.Marked(ctx, conflict.Files)) == 0 {
+		return nil // A person has resolved it.
+	}
+	s.Emit(event.Noted{Text: "Conflict in " + text.List(conflict.Files) + "; calling the fixer"})
+	input := s.Input()
+	input.Reasons, input.Findings, input.Files = []protocol.FixReason{protocol.ReasonConflict}, []protocol.Item{}, conflict.Files
+	answer, err := Call[protocol.WorkAnswer](ctx, s, Ask{
+		Key: fmt.Sprintf("%s-%d", conflict.Key, conflict.Attempt+1), Label: "fix conflict", Role: protocol.RoleFix, Seat: s.Run.Config.Roles.Fixer, In: w, Input: input,
+		Prompt: prompt.Render(prompt.Fix{
+			Setting: s.Setting(ctx, protocol.TypeCode, conflict.Files), Conflicts: conflict.Files, Meeting: meeting, Checks: s.Run.Config.Checks,
+		}),
+	})
+	if err != nil {
+		return err
+	}
+	why := "the fixer is blocked on the conflict in " + text.List(conflict.Files) + ": " + text.Line(answer.Summary, 500)
+	if answer.Status == protocol.Done {
+		marked := w.Marked(ctx, conflict.Files)
+		if len(marked) == 0 {
+			return nil
+		}
+		why = "the fixer left the conflict in " + text.List(marked) + " unresolved"
+	}
+	return errors.Join(s.Update(func() { conflict.Attempt++ }), &UnresolvedError{Why: why})
+}
+
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7,}|>{7,})( |\r?$)`)
+
+// Marked returns those of the files that hold more conflict markers than they do at the workspace's head.
+func (w *Workspace) Marked(ctx context.Context, files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		path := filepath.Join(w.Path, file)
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxFileBytes {
+			return true
+		}
+		now, _ := os.ReadFile(path)
+		markers := len(conflictMarker.FindAllIndex(now, -1))
+		if markers == 0 {
+			return true
+		}
+		before, _ := w.ReadFile(ctx, w.Head(), file)
+		return markers <= len(conflictMarker.FindAllIndex(before, -1))
+	})
+}
