@@ -1,8 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,6 +59,9 @@ func (l *layer) apply(c *Config, seen origins) error {
 	if err := l.scan(seen); err != nil {
 		return err
 	}
+	// The decoder would replace a map that is written inline, so agents are merged by hand.
+	agents := c.Agents
+	c.Agents = nil
 	if err := toml.Unmarshal([]byte(l.content), c); err != nil {
 		where := l.name
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -67,11 +72,27 @@ func (l *layer) apply(c *Config, seen origins) error {
 			`write it as TOML, each key once, with text in straight quotes: checks = ["make test"]`)
 	}
 	for name, agent := range c.Agents {
-		if seen["agents."+name+".command"].layer == l {
-			l.anchor(agent.Command)
-		}
+		l.anchor(agent.Command)
+		agents[name] = agent.over(agents[name])
 	}
+	c.Agents = agents
 	return nil
+}
+
+// over fills what a leaves unset from weaker.
+func (a Agent) over(weaker Agent) Agent {
+	a.Kind, a.Effort, a.SubAgents = cmp.Or(a.Kind, weaker.Kind), cmp.Or(a.Effort, weaker.Effort), cmp.Or(a.SubAgents, weaker.SubAgents)
+	if a.Command == nil {
+		a.Command = weaker.Command
+	}
+	if a.Args == nil {
+		a.Args = weaker.Args
+	}
+	if weaker.Env != nil {
+		maps.Copy(weaker.Env, a.Env)
+		a.Env = weaker.Env
+	}
+	return a
 }
 
 // scan checks every key up to the first syntax error, which it leaves to the decoder.
