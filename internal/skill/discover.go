@@ -101,7 +101,8 @@ func (s *search) add(on shelf, dir string) error {
 	if err != nil {
 		return err
 	}
-	if skill.Tier, skill.Dir = on.tier, dir; on.plugin != "" {
+	skill.Tier, skill.Dir = on.tier, dir
+	if on.plugin != "" {
 		skill.Name = text.Line(on.plugin, maxNameBytes) + ":" + skill.Name
 	}
 	s.skills, s.bytes = append(s.skills, skill), s.bytes+len(content)
