@@ -33,7 +33,7 @@ var packageManagers = []packageManager{
 var (
 	placeholderScript = regexp.MustCompile(`^\s*(echo\s[^&;|]*|true|:|exit \d+)?\s*((&&|;)\s*exit \d+\s*)?$`)
 	watchesByDefault  = regexp.MustCompile(`\b(ng test|karma start)\b`)
-	watches           = regexp.MustCompile(`(--|:|\s)watch(All)?(\s|=true|$)|--watch-path|\bnodemon\b|\b(mocha|vitest|ava|tsc)\b[^&;|]*\s-w\b|\b(cypress open|vitest dev)\b|--ui\b`)
+	watches           = regexp.MustCompile(`(--|:|\s)watch(All)?(\s|=true|$)|--watch-path|\bnodemon\b|\b(mocha|vitest|ava|tsc)\b[^&;|]*\s-w\b|\b(cypress open|vitest dev)\b|\bplaywright test\b[^&;|]*--ui\b`)
 	runsOnce          = regexp.MustCompile(`--no-watch\b|--watch(All)?[= ]false|--single-run\b`)
 	nestedScript      = regexp.MustCompile(`\b(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?([\w:.-]+)`)
 )

@@ -1,0 +1,44 @@
+package project
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestKindsOfFile(t *testing.T) {
+	for name, want := range map[string][3]bool{ // manifest, lock file, litter
+		"web/package.json": {true, false, false}, "go.sum": {true, true, false}, "requirements/dev.txt": {true, false, false},
+		"requirements-dev.txt": {true, false, false}, "requirements.md": {}, "file.lock": {},
+		"a/__pycache__/b.pyc": {2: true}, "node_modules/": {2: true}, "src/x.egg-info/PKG-INFO": {2: true}, "a/.DS_Store": {2: true},
+		"build/main.go": {}, "target/a.rs": {}, "node_modules.md": {}, "testdata/node_modules/a.js": {}, "fixtures/__pycache__/a.pyc": {2: true},
+	} {
+		if got := [3]bool{IsManifest(name), IsLockFile(name), IsLitter(name)}; got != want {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestCacheEnvLeavesDownloadsWhereTheyAre(t *testing.T) {
+	env := CacheEnv("/c")
+	if all := strings.Join(env, " "); !slices.Contains(env, "GOCACHE=/c/go-build") || strings.Contains(all, "GOMODCACHE") || strings.Contains(all, "CARGO_HOME") {
+		t.Errorf("got %q", env)
+	}
+}
+
+func TestConventions(t *testing.T) {
+	tree := files{
+		"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "root\r\n", "a/CLAUDE.md": "a", "a/AGENTS.md": "a\n",
+		"a/b/AGENTS.md": "b", "z/AGENTS.md": "z", "other/AGENTS.md": "unrelated",
+	}
+	got := Conventions(tree, []string{"a/b/c.go", "z/y.go", "../x", "/y/z"})
+	if want := []Document{{"AGENTS.md", "root"}, {"a/CLAUDE.md", "a"}, {"z/AGENTS.md", "z"}, {"a/b/AGENTS.md", "b"}}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	for name := range tree {
+		tree[name] = strings.Repeat(name, 10000)
+	}
+	if got = Conventions(tree, []string{"a/b/c.go"}); len(got) != 2 || len(got[0].Text) > maxDocumentBytes+len("…") {
+		t.Errorf("got %d documents, the first of %d bytes", len(got), len(got[0].Text))
+	}
+}
