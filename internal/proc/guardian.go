@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -29,15 +28,11 @@ func Guard() (release func(), err error) {
 	if children.guardian != nil || os.Getenv(guardianVariable) != "" {
 		return nil, errors.New("this process already has a guardian, or is one")
 	}
-	// A program that was exec'd in place of a shell inherits its children, whose orphans are not ours to end.
-	inherited := slices.ContainsFunc(readTable(), func(p process) bool {
-		return p.parent == os.Getpid() && !hasMark(p.pid, instanceMark)
-	})
+	children.adopting = children.adopting || adoptOrphans()
 	if children.guardian, err = startGuardian(); err != nil {
 		return nil, fmt.Errorf("cannot start the guardian process: %w", err)
 	}
-	children.adopting = children.adopting || !inherited && os.Getpid() != 1 && adoptOrphans()
-	children.guardian.tell(children.will(nil))
+	children.guardian.tell(children.will())
 	return sync.OnceFunc(func() {
 		defer children.freeze()()
 		children.clearAway()

@@ -25,6 +25,7 @@ type registry struct {
 	doomed   map[string]int
 	guardian *guardian
 	adopting bool
+	orphans  []identity
 	tracking bool
 }
 
@@ -46,7 +47,7 @@ func (r *registry) start(cmd *exec.Cmd, mark string, brief bool) (*child, error)
 		root.pid = cmd.Process.Pid
 		c.tree = newTree(mark)
 		c.tree.since, c.tree.known[root.identity] = root.began, true
-		r.guardian.tell(r.will(nil))
+		r.guardian.tell(r.will())
 		if !r.tracking {
 			r.tracking = true
 			go r.track()
@@ -89,7 +90,8 @@ func (r *registry) track() {
 			}
 		}
 		r.tracking = tracking
-		r.guardian.tell(r.will(r.orphans(table)))
+		r.noteOrphans(table)
+		r.guardian.tell(r.will())
 		thaw()
 	}
 }
@@ -99,16 +101,17 @@ func (r *registry) track() {
 func (r *registry) leftBy(c *child) []process {
 	defer r.freeze()()
 	table := readTable()
-	for _, orphan := range r.orphans(table) {
+	r.noteOrphans(table)
+	for _, orphan := range r.orphans {
 		if !r.couldBeAnothers(orphan, c) {
-			c.tree.known[orphan.identity] = true
+			c.tree.known[orphan] = true
 			c.tree.since = min(c.tree.since, orphan.began)
 		}
 	}
 	return c.tree.members(table)
 }
 
-func (r *registry) couldBeAnothers(orphan process, c *child) bool {
+func (r *registry) couldBeAnothers(orphan identity, c *child) bool {
 	for other := range r.running {
 		if other != c && (other.tree == nil || other.tree.since <= orphan.began) {
 			return true
@@ -117,11 +120,12 @@ func (r *registry) couldBeAnothers(orphan process, c *child) bool {
 	return false
 }
 
-// orphans returns the running processes that this one has adopted, and buries those that have ended.
-func (r *registry) orphans(table []process) (orphans []process) {
+// noteOrphans lists the running processes that this one has adopted, and buries those that have ended.
+func (r *registry) noteOrphans(table []process) {
 	if !r.adopting {
-		return nil
+		return
 	}
+	r.orphans = nil
 	started := map[int]bool{r.guardian.pid(): true}
 	for c := range r.running {
 		started[c.cmd.Process.Pid] = true
@@ -134,35 +138,32 @@ func (r *registry) orphans(table []process) (orphans []process) {
 		case p.zombie:
 			_, _ = syscall.Wait4(p.pid, nil, syscall.WNOHANG, nil)
 		default:
-			orphans = append(orphans, p)
+			r.orphans = append(r.orphans, p.identity)
 		}
 	}
-	return orphans
 }
 
 // will is what there is to clear away if this process dies now.
-func (r *registry) will(orphans []process) will {
-	w := will{paths: slices.Sorted(maps.Keys(r.doomed))}
+func (r *registry) will() will {
+	w := will{processes: slices.Clone(r.orphans), paths: slices.Sorted(maps.Keys(r.doomed))}
 	for c := range r.running {
 		if c.tree != nil {
 			w.processes = slices.AppendSeq(w.processes, maps.Keys(c.tree.known))
 		}
-	}
-	for _, orphan := range orphans {
-		w.processes = append(w.processes, orphan.identity)
 	}
 	return w
 }
 
 // clearAway does at once what the guardian would do, and dismisses it. The registry must be frozen.
 func (r *registry) clearAway() {
-	w := r.will(nil)
+	w := r.will()
 	if childCount.Load() > 0 {
 		everything := w.tree(instanceMark)
 		endAll(func() []process {
 			table := readTable()
-			for _, orphan := range r.orphans(table) {
-				everything.known[orphan.identity] = true
+			r.noteOrphans(table)
+			for _, orphan := range r.orphans {
+				everything.known[orphan] = true
 			}
 			return everything.members(table)
 		}, hurriedGrace)
@@ -180,7 +181,7 @@ func RemoveOnDeath(path string) (forget func()) {
 		if children.doomed[path] += change; children.doomed[path] == 0 {
 			delete(children.doomed, path)
 		}
-		children.guardian.tell(children.will(nil))
+		children.guardian.tell(children.will())
 	}
 	count(+1)
 	return sync.OnceFunc(func() { count(-1) })

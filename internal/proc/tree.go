@@ -43,6 +43,9 @@ func (t *tree) members(table []process) []process {
 	clear(t.known)
 	for _, member := range members {
 		t.known[member.identity] = true
+		if member.session > 0 && !pids[member.session] {
+			t.known[identity{pid: member.session}] = true
+		}
 	}
 	return members
 }
@@ -55,7 +58,7 @@ func (t *tree) leaderlessSessions(table []process) map[int]bool {
 		sessions[member.pid] = true
 	}
 	for _, p := range table {
-		if !t.known[p.identity] {
+		if !t.known[p.identity] && !p.zombie {
 			delete(sessions, p.pid)
 		}
 	}
@@ -65,6 +68,8 @@ func (t *tree) leaderlessSessions(table []process) map[int]bool {
 // endAll sends SIGTERM to whatever find returns and SIGKILL after the grace, until find returns nothing.
 func endAll(find func() []process, grace time.Duration) {
 	asked, began := map[identity]bool{}, time.Now()
+	// One empty look is not enough: it misses a process in the middle of fork or exec.
+	emptyBefore := false
 	pollUntil(grace+killGrace, func() bool {
 		running := find()
 		for _, p := range running {
@@ -78,7 +83,9 @@ func endAll(find func() []process, grace time.Duration) {
 				_ = syscall.Kill(p.pid, syscall.SIGCONT)
 			}
 		}
-		return len(running) == 0
+		gone := emptyBefore && len(running) == 0
+		emptyBefore = len(running) == 0
+		return gone
 	})
 }
 
