@@ -1,0 +1,75 @@
+package command
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"twofold/internal/agent"
+	"twofold/internal/protocol"
+	"twofold/internal/text"
+)
+
+// answerBuffer collects stdout, and notices when it holds a whole JSON object.
+type answerBuffer struct {
+	raw      []byte
+	complete chan struct{}
+	tooLarge bool
+
+	// The scan for the end of the first object.
+	depth                   int
+	quoted, escaped, closed bool
+}
+
+func newAnswerBuffer() *answerBuffer { return &answerBuffer{complete: make(chan struct{})} }
+
+func (b *answerBuffer) Write(p []byte) (int, error) {
+	if len(b.raw)+len(p) > protocol.MaxAnswerBytes {
+		b.raw, b.tooLarge = nil, true
+		return 0, &text.TooLargeError{Limit: protocol.MaxAnswerBytes}
+	}
+	b.raw = append(b.raw, p...)
+	if !b.closed && b.closes(p) && json.Valid(b.bytes()) {
+		close(b.complete)
+	}
+	return len(p), nil
+}
+
+// closes says whether the first object ends in p.
+func (b *answerBuffer) closes(p []byte) bool {
+	for _, c := range p {
+		switch {
+		case b.escaped:
+			b.escaped = false
+		case b.quoted:
+			b.escaped, b.quoted = c == '\\', c != '"'
+		case c == '"':
+			b.quoted = true
+		case c == '{':
+			b.depth++
+		case c == '}':
+			b.depth--
+			b.closed = b.closed || b.depth == 0
+		}
+	}
+	return b.closed
+}
+
+func (b *answerBuffer) bytes() []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(b.raw, []byte("\ufeff")))
+}
+
+// takeUsage takes the optional "usage" key off an answer. Anything unexpected stays, for the schema to refuse.
+func takeUsage(answer []byte) agent.Response {
+	var fields map[string]json.RawMessage
+	var usage protocol.Usage
+	if json.Unmarshal(answer, &fields) != nil || json.Unmarshal(fields["usage"], &usage) != nil || usage.USD < 0 || usage.Tokens < 0 {
+		return agent.Response{Answer: answer}
+	}
+	usage.UnpricedTokens = 0
+	if usage.USD == 0 {
+		usage.UnpricedTokens = usage.Tokens
+	}
+	delete(fields, "usage")
+	rest, _ := json.Marshal(fields) // Each field was valid JSON a moment ago.
+	return agent.Response{Answer: rest, Usage: usage}
+}
