@@ -1,0 +1,68 @@
+package claude
+
+import (
+	"cmp"
+
+	"twofold/internal/agent"
+	"twofold/internal/agent/stream"
+	"twofold/internal/protocol"
+)
+
+// callFiles are the paths of what one call is given on disk.
+type callFiles struct{ settings, shared string }
+
+func (a *Agent) arguments(request agent.Request, files callFiles) []string {
+	args := []string{
+		"--print", "--output-format", "stream-json", "--verbose",
+		// Without these a response shows only when its first block is complete.
+		"--include-partial-messages",
+		// No settings, hooks, servers or skills: neither the worktree's nor the user's.
+		"--restricted", "--strict-mcp-config", "--disable-slash-commands", "--settings", files.settings,
+		"--permission-prompts", "none", "--no-session-persistence",
+		"--json-schema", string(protocol.Schema(request.Role)),
+		"--effort", cmp.Or(a.settings.Effort, "high"),
+	}
+	switch request.Access {
+	case agent.Read:
+		args = append(args, "--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk")
+	case agent.Run:
+		args = append(args, "--tools", "Read,Grep,Glob,Bash", "--allowedTools", "Bash", "--permission-mode", "dontAsk")
+	case agent.Write:
+		args = append(args, "--tools", "Read,Grep,Glob,Bash,Edit,Write", "--allowedTools", "Bash", "--permission-mode", "acceptEdits")
+	}
+	if request.Model != "" {
+		args = append(args, "--model", request.Model)
+	}
+	if request.Shared != "" {
+		// The system prompt ends in a cache marker; there is none within the text on stdin.
+		args = append(args, "--append-system-prompt-file", files.shared)
+	}
+	for _, dir := range request.ReadDirs {
+		args = append(args, "--add-dir", dir)
+	}
+	return append(args, a.settings.Args...)
+}
+
+// foreignVariables tie Claude Code to a session that started Twofold, or undo the flags above.
+var foreignVariables = []string{
+	"CLAUDECODE", "CLAUDE_PID", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "CLAUDE_CODE_SESSION_ID",
+	"CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_EFFORT_LEVEL",
+	"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB", "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD",
+}
+
+// environ carries the `env` of the user's settings too, which keeps its keys off the disk.
+func (a *Agent) environ(user userSettings) stream.Env {
+	env := stream.Inherited().With(user.environ())
+	for _, name := range foreignVariables {
+		delete(env, name)
+	}
+	return env.With(stream.Env{
+		// Twofold retries too, and the two would multiply.
+		"CLAUDE_CODE_MAX_RETRIES": "2",
+		// A background task would keep the call alive after its answer.
+		"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+		// An @path in a task or a diff would be replaced by that file.
+		"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
+		"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
+	}, a.settings.Env)
+}

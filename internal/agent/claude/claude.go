@@ -1,0 +1,95 @@
+// Package claude drives Claude Code in its print mode.
+package claude
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"twofold/internal/agent"
+	"twofold/internal/agent/redact"
+	"twofold/internal/agent/stream"
+	"twofold/internal/config"
+	"twofold/internal/fault"
+	"twofold/internal/proc"
+	"twofold/internal/safefile"
+)
+
+// The release that the tests drive.
+const (
+	Package = "@anthropic-ai/claude-code"
+	Version = "2.1.328"
+)
+
+// Agent is one configured Claude Code.
+type Agent struct {
+	cli      stream.CLI
+	settings config.Agent
+	sandbox  bool
+}
+
+// New makes the agent. Without sandbox, its shell commands run unconfined.
+func New(name string, settings config.Agent, sandbox bool) *Agent {
+	cli := stream.CLI{Name: name, Command: settings.Command, Package: Package, Tested: Version, Rival: "codex"}
+	return &Agent{cli: cli, settings: settings, sandbox: sandbox}
+}
+
+// SharesPromptCache implements agent.CacheSharer.
+func (a *Agent) SharesPromptCache() {}
+
+// Call implements agent.Agent.
+func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response, error) {
+	user, problem := a.loadUser()
+	if problem != nil {
+		return agent.Response{}, &agent.Error{Fault: problem}
+	}
+	files := callFiles{settings: filepath.Join(request.Scratch, "settings.json"), shared: filepath.Join(request.Scratch, "shared.md")}
+	argv, problem := a.cli.Argv(a.arguments(request, files)...)
+	if problem != nil {
+		return agent.Response{}, &agent.Error{Fault: problem}
+	}
+	env := a.environ(user).With(stream.ParseEnv(request.Cache.Env))
+	fail := a.failures(env)
+	if a.confines(request.Access) {
+		if err := probeSandbox(ctx, env, user, fail); err != nil {
+			return agent.Response{}, err
+		}
+	}
+
+	// The user's key helper may spell out a key.
+	defer proc.RemoveOnDeath(files.settings)()
+	defer os.Remove(files.settings)
+	if err := errors.Join(
+		os.WriteFile(files.settings, a.callSettings(request, user, files), safefile.FileMode),
+		os.WriteFile(files.shared, []byte(request.Shared), safefile.FileMode),
+	); err != nil {
+		return agent.Response{}, &agent.Error{Fault: fault.From(err)}
+	}
+
+	seen := &transcript{dir: request.Dir}
+	// After SIGINT, unlike SIGTERM, it still reports what the call cost.
+	spec := proc.Spec{Argv: argv, Dir: request.Dir, Env: env.List(), Stdin: strings.NewReader(request.Prompt), Interrupt: true}
+	ending, err := stream.Run(ctx, spec, request, fail.Secrets, seen)
+	response := agent.Response{Usage: seen.usage()}
+	failure := seen.failure(ending, fail)
+	switch {
+	case failure == nil:
+		response.Answer = fail.Secrets.Bytes(seen.answer())
+		return response, nil
+	case ctx.Err() != nil:
+		return response, ctx.Err()
+	case err != nil:
+		return response, fail.Other(err.Error())
+	}
+	failure.Retries = seen.retries
+	return response, failure
+}
+
+// confines says whether a call with this access has a sandboxed shell.
+func (a *Agent) confines(access agent.Access) bool { return a.sandbox && access >= agent.Run }
+
+func (a *Agent) failures(env stream.Env) stream.Failures {
+	return stream.Failures{CLI: a.cli, Secrets: redact.New(env.List())}
+}

@@ -1,0 +1,138 @@
+// Package codex drives the Codex CLI through `codex exec`.
+package codex
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"twofold/internal/agent"
+	"twofold/internal/agent/redact"
+	"twofold/internal/agent/stream"
+	"twofold/internal/config"
+	"twofold/internal/fault"
+	"twofold/internal/proc"
+	"twofold/internal/protocol"
+	"twofold/internal/text"
+)
+
+// The release that the tests drive.
+const (
+	Package = "@openai/codex"
+	Version = "0.169.0"
+)
+
+// Agent is one configured Codex.
+type Agent struct {
+	cli      stream.CLI
+	settings config.Agent
+	sandbox  bool
+	// sandboxStarts spares later calls the probe.
+	sandboxStarts atomic.Bool
+}
+
+// New makes the agent. Without sandbox, its shell commands may run unconfined.
+func New(name string, settings config.Agent, sandbox bool) *Agent {
+	cli := stream.CLI{Name: name, Command: settings.Command, Package: Package, Tested: Version, Rival: "claude"}
+	return &Agent{cli: cli, settings: settings, sandbox: sandbox}
+}
+
+// call is one request with all that was found out to make it.
+type call struct {
+	agent.Request
+	settings config.Agent
+	user     userConfig
+	env      stream.Env
+	fail     stream.Failures
+	servers  []string
+	confined bool
+}
+
+// Call implements agent.Agent.
+func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response, error) {
+	c, err := a.prepare(ctx, request)
+	if ctx.Err() != nil {
+		return agent.Response{}, ctx.Err()
+	}
+	if err != nil {
+		return agent.Response{}, &agent.Error{Fault: fault.From(err)}
+	}
+	argv, problem := a.cli.Argv(c.arguments()...)
+	if problem != nil {
+		return agent.Response{}, &agent.Error{Fault: problem}
+	}
+
+	seen := &transcript{dir: request.Dir}
+	ending, err := stream.Run(ctx, proc.Spec{
+		// Not the worktree: a provider's auth command runs here, unconfined.
+		Argv: argv, Dir: request.Scratch, Env: c.env.With(c.commandEnv()).List(),
+		Stdin: strings.NewReader(request.Shared + request.Prompt),
+		// In the sandbox, SIGINT leaves empty directories in the worktree.
+		Interrupt: !c.confined,
+	}, request, c.fail.Secrets, seen)
+	response := agent.Response{Usage: protocol.Usage{Tokens: seen.tokens, UnpricedTokens: seen.tokens}}
+	failure := seen.failure(ending, c.fail, time.Now())
+	switch {
+	case failure == nil:
+		response.Answer, err = c.answer(seen)
+		return response, err
+	case ctx.Err() != nil:
+		return response, ctx.Err()
+	case err != nil:
+		return response, c.fail.Other(err.Error())
+	}
+	failure.Retries = seen.retries
+	return response, failure
+}
+
+func (a *Agent) prepare(ctx context.Context, request agent.Request) (*call, error) {
+	if _, problem := a.cli.Argv(); problem != nil {
+		return nil, problem
+	}
+	c := &call{Request: request, settings: a.settings, env: a.environ()}
+	var err error
+	if c.user, err = a.loadUser(c.env); err != nil {
+		return nil, err
+	}
+	c.fail = a.failures(c.env, c.user)
+	if c.servers, err = a.listServers(ctx, c.env, c.fail); err != nil {
+		return nil, err
+	}
+	// Reading needs nothing that the sandbox withholds, so a reader has it wherever it starts.
+	if a.sandbox || request.Access == agent.Read {
+		err = a.probeSandbox(ctx, c.env, c.fail)
+		if err != nil && a.sandbox {
+			return nil, err
+		}
+		c.confined = err == nil
+	}
+	return c, c.writeFiles()
+}
+
+func (a *Agent) environ() stream.Env { return stream.Inherited().With(a.settings.Env) }
+
+func (a *Agent) failures(env stream.Env, user userConfig) stream.Failures {
+	return stream.Failures{CLI: a.cli, Secrets: redact.New(append(env.List(), user.secrets(env)...))}
+}
+
+// answer is empty unless the turn ended with a message.
+func (c *call) answer(seen *transcript) ([]byte, error) {
+	if seen.message == "" {
+		return nil, nil
+	}
+	// With sub-agents, only the file tells the lead's message from theirs. It is written on the way out.
+	answer, err := text.ReadFile(c.answerFile(), protocol.MaxAnswerBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		answer, err = text.Read(strings.NewReader(seen.message), protocol.MaxAnswerBytes)
+	}
+	if _, tooLarge := errors.AsType[*text.TooLargeError](err); tooLarge {
+		return nil, c.fail.AnswerTooLarge()
+	}
+	if err != nil {
+		return nil, &agent.Error{Fault: fault.From(err)}
+	}
+	return c.fail.Secrets.Bytes([]byte(answer)), nil
+}

@@ -1,0 +1,112 @@
+package codex
+
+import (
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"twofold/internal/agent"
+	"twofold/internal/agent/stream"
+)
+
+// event is one line of output.
+type event struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	Item    item   `json:"item"`
+	Error   struct {
+		Message string `json:"message"`
+	} `json:"error"`
+	Usage struct {
+		// These include the cached and the reasoning tokens.
+		Input  int `json:"input_tokens"`
+		Output int `json:"output_tokens"`
+	} `json:"usage"`
+}
+
+type item struct {
+	Type    string `json:"type"`
+	Text    string `json:"text"`
+	Status  string `json:"status"`
+	Command string `json:"command"`
+	Output  string `json:"aggregated_output"`
+	Changes []struct {
+		Path string `json:"path"`
+	} `json:"changes"`
+}
+
+// transcript is what the events of one call add up to.
+type transcript struct {
+	dir string
+
+	completed, failed bool
+	// complaint is Codex's account of a failed turn.
+	complaint string
+	// message is the model's last, unless it went on working after it.
+	message string
+	// retries counts the repeats of the latest request.
+	retries  int
+	tokens   int
+	commands stream.Commands
+}
+
+// Read implements stream.Reader.
+func (t *transcript) Read(line []byte) stream.Effect {
+	var e event
+	if err := json.Unmarshal(line, &e); err != nil {
+		if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); !mistyped {
+			return stream.Effect{}
+		}
+	}
+	switch e.Type {
+	case "item.started", "item.updated", "item.completed":
+		return stream.Effect{Progress: t.item(e.Item, e.Type == "item.started")}
+	case "error":
+		if strings.HasPrefix(e.Message, "Reconnecting") {
+			// What a broken response had said so far is no answer.
+			t.retries, t.message = t.retries+1, ""
+		}
+	case "turn.completed":
+		t.completed, t.tokens = true, max(0, e.Usage.Input+e.Usage.Output)
+		return stream.Effect{Final: true}
+	case "turn.failed":
+		t.failed, t.complaint = true, e.Error.Message
+		return stream.Effect{Final: true}
+	}
+	return stream.Effect{}
+}
+
+func (t *transcript) item(it item, started bool) *agent.Progress {
+	switch it.Type {
+	case "error":
+		return nil // A warning from Codex, not from the model.
+	case "agent_message":
+		t.message = it.Text
+		return &agent.Progress{Activity: "writing"}
+	case "reasoning", "todo_list":
+		return &agent.Progress{Activity: "thinking"}
+	}
+	if started {
+		t.message, t.retries = "", 0
+	} else if it.Type == "command_execution" && it.Status != "in_progress" {
+		t.commands.Saw(it.Status != "completed", it.Output)
+	}
+	return &agent.Progress{Activity: it.activity(t.dir)}
+}
+
+func (it item) activity(dir string) string {
+	switch {
+	case it.Command != "":
+		// The command is wrapped as in `/bin/bash -c 'go test'`.
+		if words := strings.SplitN(it.Command, " ", 3); len(words) == 3 && (words[1] == "-c" || words[1] == "-lc") {
+			return "running " + strings.Trim(words[2], `'"`)
+		}
+		return "running " + it.Command
+	case len(it.Changes) > 0:
+		return "editing " + strings.TrimPrefix(it.Changes[0].Path, dir+string(filepath.Separator))
+	case it.Type == "collab_tool_call":
+		return "waiting for its sub-agents"
+	}
+	return ""
+}

@@ -1,0 +1,121 @@
+package codex
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"twofold/internal/agent/stream"
+	"twofold/internal/fault"
+	"twofold/internal/text"
+)
+
+const (
+	maxConfigBytes  = 4 << 20
+	builtinProvider = "openai"
+)
+
+// userConfig is what Twofold needs to know of the user's config.toml. Codex reads the file itself.
+type userConfig struct {
+	Provider  string              `toml:"model_provider"`
+	Providers map[string]provider `toml:"model_providers"`
+	Effort    string              `toml:"model_reasoning_effort"`
+}
+
+type provider struct {
+	KeyVariable     string            `toml:"env_key"`
+	NeedsLogin      bool              `toml:"requires_openai_auth"`
+	Token           string            `toml:"experimental_bearer_token"`
+	Headers         map[string]string `toml:"http_headers"`
+	HeaderVariables map[string]string `toml:"env_http_headers"`
+}
+
+// loadUser reads the layers in the order that Codex does: the system's, the user's, a profile, the flags.
+func (a *Agent) loadUser(env stream.Env) (userConfig, error) {
+	home := cmp.Or(env["CODEX_HOME"], filepath.Join("/", env["HOME"], ".codex"))
+	paths := []string{"/etc/codex/config.toml", filepath.Join(home, "config.toml")}
+	var settings []string
+	for flag := range slices.Chunk(configFlags(a.settings.Args), 2) {
+		if flag[0] == "-p" {
+			paths = append(paths, filepath.Join(home, flag[1]+".config.toml"))
+		} else {
+			settings = append(settings, flag[1])
+		}
+	}
+	var user userConfig
+	for _, path := range paths {
+		content, err := text.ReadFile(path, maxConfigBytes)
+		if err == nil {
+			err = user.overlay(content)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return user, fault.New(fault.Environment, fmt.Sprintf("%s's settings in %s cannot be read: %v", a.cli.Name, path, err), "correct that file")
+		}
+	}
+	for _, setting := range settings {
+		// Codex takes a value that is not TOML as a string, and judges the rest itself.
+		if key, value, _ := strings.Cut(setting, "="); user.overlay(setting) != nil {
+			_ = user.overlay(key + "=" + quote(value))
+		}
+	}
+	return user, nil
+}
+
+func (u *userConfig) overlay(content string) error {
+	layer := userConfig{Providers: map[string]provider{}}
+	if err := toml.Unmarshal([]byte(content), &layer); err != nil {
+		return err
+	}
+	for name, below := range u.Providers {
+		above := layer.Providers[name]
+		above.KeyVariable, above.Token = cmp.Or(above.KeyVariable, below.KeyVariable), cmp.Or(above.Token, below.Token)
+		above.NeedsLogin = above.NeedsLogin || below.NeedsLogin
+		above.Headers, above.HeaderVariables = stream.Env(below.Headers).With(above.Headers), stream.Env(below.HeaderVariables).With(above.HeaderVariables)
+		layer.Providers[name] = above
+	}
+	u.Provider, u.Effort, u.Providers = cmp.Or(layer.Provider, u.Provider), cmp.Or(layer.Effort, u.Effort), layer.Providers
+	return nil
+}
+
+// configFlags picks from an agent's args those that change Codex's configuration, as pairs of -c or -p and a value.
+func configFlags(args []string) (pairs []string) {
+	short := map[string]string{"-c": "-c", "--config": "-c", "-p": "-p", "--profile": "-p"}
+	for i, arg := range args {
+		name, value, joined := strings.Cut(arg, "=")
+		if flag := short[name]; flag != "" && joined {
+			pairs = append(pairs, flag, value)
+		} else if flag != "" && i+1 < len(args) {
+			pairs = append(pairs, flag, args[i+1])
+		}
+	}
+	return pairs
+}
+
+// secrets lists the providers' keys in the form of an environment, whatever the user has named them.
+func (u userConfig) secrets(env stream.Env) (entries []string) {
+	for _, p := range u.Providers {
+		entries = append(entries, "KEY="+env[p.KeyVariable], "KEY="+p.Token)
+		for value := range maps.Values(p.Headers) {
+			entries = append(entries, "HEADERS="+value)
+		}
+		for variable := range maps.Values(p.HeaderVariables) {
+			entries = append(entries, "HEADERS="+env[variable])
+		}
+	}
+	return entries
+}
+
+// fewRetries keeps Codex's retries from multiplying Twofold's. Built-in providers refuse these keys.
+func (u userConfig) fewRetries() []string {
+	if _, defined := u.Providers[u.Provider]; !defined || u.Provider == builtinProvider || u.Provider == "amazon-bedrock" {
+		return nil
+	}
+	return []string{"model_providers=" + table(entry(u.Provider, "{request_max_retries=0,stream_max_retries=2}"))}
+}

@@ -1,0 +1,119 @@
+package stream
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"twofold/internal/agent"
+	"twofold/internal/fault"
+	"twofold/internal/proc"
+	"twofold/internal/text"
+)
+
+const (
+	queryTimeout     = 30 * time.Second
+	queryOutputBytes = 1 << 20
+)
+
+// CLI is one configured agent program.
+type CLI struct {
+	// Name is the agent's name in the configuration.
+	Name    string
+	Command []string
+	// Package and Tested are the npm package and the version of it that the tests drive.
+	Package, Tested string
+	// Rival is the agent to suggest when this one cannot be used.
+	Rival string
+}
+
+// Argv starts with an absolute path, so that a file in the worktree never stands in for the program.
+func (c CLI) Argv(args ...string) ([]string, *fault.Error) {
+	path, err := proc.LookPath(c.Command[0])
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil {
+		return nil, fault.New(fault.Environment, fmt.Sprintf("%s needs the program %s, which is not installed", c.Name, c.Command[0]),
+			c.OrReseat("install it with `npm install -g "+c.Package+"`"))
+	}
+	return slices.Concat([]string{path}, c.Command[1:], args), nil
+}
+
+// OrReseat adds to a cure the way to do without this agent.
+func (c CLI) OrReseat(cure string) string {
+	return fmt.Sprintf("%s; or give its seats to another agent under [roles] in .twofold.toml, such as reviewers = [%[2]q, %[2]q]", cure, c.Rival)
+}
+
+// Reply is the output of a short command that calls no model. It may hold keys.
+type Reply struct {
+	proc.Exit
+	Stdout string
+}
+
+// Query runs a short command of the CLI, away from any repository whose settings it could load.
+func (c CLI) Query(ctx context.Context, env Env, args ...string) (Reply, error) {
+	argv, problem := c.Argv(args...)
+	if problem != nil {
+		return Reply{}, problem
+	}
+	return Query(ctx, env, argv...)
+}
+
+// Query runs any short command in the same way.
+func Query(ctx context.Context, env Env, argv ...string) (Reply, error) {
+	stdout := proc.NewTail(queryOutputBytes)
+	exit, err := proc.Run(ctx, proc.Spec{Argv: argv, Dir: "/", Env: env.List(), Stdout: stdout, Timeout: queryTimeout})
+	return Reply{Exit: exit, Stdout: stdout.String()}, err
+}
+
+// Complaint says in one line why a query failed.
+func Complaint(reply Reply, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	return LastWords(reply.Code, reply.Stderr)
+}
+
+// LastWords is the end of a failed program's error output, or else its exit status.
+func LastWords(code int, stderr string) string {
+	said := slices.DeleteFunc(strings.Split(stderr, "\n"), func(line string) bool {
+		return strings.TrimSpace(line) == "" || strings.HasPrefix(strings.ToLower(line), "warning:")
+	})
+	return cmp.Or(text.Line(strings.Join(said[max(0, len(said)-6):], " "), messageBytes), fmt.Sprintf("exit status %d", code))
+}
+
+var versionPattern = regexp.MustCompile(`\d+\.\d+\.\d+`)
+
+// Identify checks the program and its version. ok is false if there is no point in looking further.
+func (c CLI) Identify(ctx context.Context, env Env) (checks []agent.Check, ok bool) {
+	argv, problem := c.Argv()
+	if problem != nil {
+		return []agent.Check{{Name: "program", Problem: problem}}, false
+	}
+	reply, err := c.Query(ctx, env, "--version")
+	version := agent.Check{Name: "version", Detail: cmp.Or(versionPattern.FindString(reply.Stdout), "unknown")}
+	switch {
+	case err != nil || reply.Code != 0:
+		version.Problem = fault.New(fault.Environment, fmt.Sprintf("%s does not start: %s", c.Name, Complaint(reply, err)), c.OrReseat(c.reinstall()))
+	case slices.Compare(versionNumbers(version.Detail), versionNumbers(c.Tested)) < 0:
+		version.Detail += fmt.Sprintf(" (tested with %s; if calls fail, %s)", c.Tested, c.reinstall())
+	}
+	return []agent.Check{{Name: "program", Detail: argv[0]}, version}, version.Problem == nil
+}
+
+func (c CLI) reinstall() string { return "run `npm install -g " + c.Package + "@latest`" }
+
+func versionNumbers(version string) (numbers []int) {
+	for part := range strings.SplitSeq(version, ".") {
+		number, _ := strconv.Atoi(part)
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
