@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"twofold/internal/issue"
+	"twofold/internal/protocol"
 	"twofold/internal/report/phrase"
 	"twofold/internal/result"
 	"twofold/internal/text"
@@ -151,8 +152,25 @@ func issueFacts(i issue.Issue) []fact {
 		}
 		facts = append(facts, fact{"Raised", raised})
 	}
+	facts = append(facts, otherFindings(i)...)
 	if i.Decision != nil {
 		facts = append(facts, fact{"Decided", "a person " + phrase.Decision(*i.Decision)})
+	}
+	return facts
+}
+
+// otherFindings names the findings that were merged into an issue, so that none vanishes behind its title.
+func otherFindings(i issue.Issue) []fact {
+	var facts []fact
+	for _, f := range i.Findings {
+		if f.Title == i.Title && issue.Place(f.Finding) == issue.Place(i.Finding) {
+			continue
+		}
+		told := fmt.Sprintf("%s, by the %s side", phrase.Finding(f.Finding), f.Side)
+		if f.Reply != nil && f.Reply.Stance == protocol.Withdraw {
+			told += ", which withdrew it"
+		}
+		facts = append(facts, fact{"Also as", told})
 	}
 	return facts
 }

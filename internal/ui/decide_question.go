@@ -96,7 +96,7 @@ func proofLines(proof *issue.Proof, width int) []string {
 	for _, part := range [][2]string{{"The test", proof.Test}, {"What the checks printed", proof.Output}} {
 		title, content := part[0], phrase.Lines(part[1])
 		if len(content) > 0 {
-			lines = append(lines, bold.on(title))
+			lines = append(lines, wrapped(bold, title, width)...)
 		}
 		for _, line := range content {
 			for _, piece := range hardWrapped(line, width-2) {
