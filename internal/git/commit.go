@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"twofold/internal/fault"
 )
 
 // Authority says on whose behalf a commit is made. The zero value makes a private commit,
@@ -37,7 +39,7 @@ func (w Worktree) Commit(ctx context.Context, message string, as Authority) (ID,
 
 // Replay applies a commit's change to the index and files, and returns the files that conflict.
 func (w Worktree) Replay(ctx context.Context, commit ID) ([]string, error) {
-	return w.combine(ctx, question("cherry-pick", "--no-commit", string(commit)))
+	return w.combine(ctx, question("cherry-pick", "--no-commit", "--strategy=ort", string(commit)))
 }
 
 // StartMerge merges a commit into the index and files, and returns the files that conflict.
@@ -65,7 +67,7 @@ func (w Worktree) combine(ctx context.Context, c call) ([]string, error) {
 // Merge makes the merge commit of HEAD and another, as `git merge --no-ff` does for the user.
 func (w Worktree) Merge(ctx context.Context, commit ID, message string, as Authority) (ID, error) {
 	c := command("merge", "--quiet", "--no-ff", "--no-edit", "--no-log", "--strategy=ort", "--cleanup=whitespace", "--message="+message, string(commit))
-	c.patience = as.Patience
+	c.patience, c.settings = as.Patience, []string{withoutMergeOptions("HEAD")}
 	if _, _, err := w.do(ctx, c); err != nil {
 		return "", err
 	}
@@ -77,5 +79,9 @@ func (w Worktree) Apply(ctx context.Context, patch io.Reader) (bool, error) {
 	c := question("apply", "--whitespace=nowarn", "-C1")
 	c.stdin = patch
 	_, code, err := w.do(ctx, c)
+	// git dies of a patch that it cannot parse, which does not fit either.
+	if code == exitFatal && fault.From(err).Kind == fault.Git {
+		return false, nil
+	}
 	return err == nil && code == 0, err
 }

@@ -43,7 +43,7 @@ func readBatch(batch *bufio.Reader, count, limit int, visit func(index int, star
 		if err != nil {
 			return err
 		}
-		if strings.HasSuffix(header, " missing\n") {
+		if strings.HasSuffix(header, " missing\n") || strings.HasSuffix(header, " submodule\n") {
 			continue
 		}
 		var kind string
@@ -133,12 +133,15 @@ func (d Dir) CommitTree(ctx context.Context, tree, parent ID, message string) (I
 
 // MergeTrees merges two commits without a checkout, and names the files that conflict.
 func (d Dir) MergeTrees(ctx context.Context, ours, theirs ID) (tree ID, conflicts []string, err error) {
-	output, code, err := d.do(ctx, question("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", string(ours), string(theirs)))
+	c := question("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", string(ours), string(theirs))
+	output, code, err := d.do(ctx, c)
 	fields := splitNUL(output)
 	switch {
 	case err != nil:
 		return "", nil, err
-	case len(fields) == 0 || code != 0 && len(fields) == 1:
+	case len(fields) == 0:
+		return "", nil, failure(c, fmt.Sprintf("%s and %s cannot be merged", ours.Short(), theirs.Short()))
+	case code != 0 && len(fields) == 1:
 		return "", []string{"(a directory)"}, nil
 	}
 	return ID(fields[0]), fields[1:], nil

@@ -16,8 +16,13 @@ func (b Branch) Ref() string { return "refs/heads/" + string(b) }
 // Resolve returns the commit that rev names, or "" if there is none.
 func (d Dir) Resolve(ctx context.Context, rev string) (ID, error) {
 	c := command("rev-parse", "--quiet", "--verify", "--end-of-options", rev+"^{commit}")
-	c.answers = []int{1, 128}
-	return d.id(ctx, c)
+	c.answers = []int{1, exitFatal}
+	output, code, err := d.do(ctx, c)
+	// git prints something for a range or an exclusion too.
+	if code != 0 || strings.HasPrefix(output, "^") {
+		return "", err
+	}
+	return ID(strings.TrimSpace(output)), err
 }
 
 // Head is the checked-out commit, or "" before the first.
@@ -26,7 +31,7 @@ func (d Dir) Head(ctx context.Context) (ID, error) { return d.Resolve(ctx, "HEAD
 // Tip is the branch's last commit, or "" if there is no such branch.
 func (d Dir) Tip(ctx context.Context, branch Branch) (ID, error) {
 	c := command("show-ref", "--verify", "--hash", branch.Ref())
-	c.answers = []int{1, 128}
+	c.answers = []int{1, exitFatal}
 	return d.id(ctx, c)
 }
 

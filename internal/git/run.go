@@ -30,12 +30,17 @@ type Dir struct {
 	settings []string
 }
 
-// Nothing may start a daemon, replay a remembered resolution or wander into submodules.
+// Nothing may start a daemon, replay a remembered resolution or wander into submodules,
+// take one side of a merge or overlook an edit.
 var fixedSettings = []string{
 	"color.ui=false", "core.quotePath=false", "core.fsmonitor=false", "core.safecrlf=false", "core.splitIndex=false",
 	"gc.auto=0", "maintenance.auto=false", "rerere.enabled=false", "submodule.recurse=false",
 	"diff.suppressBlankEmpty=false", "merge.autoStash=false", "merge.verifySignatures=false",
+	"pull.twohead=ort", "core.ignoreStat=false", "apply.ignoreWhitespace=no",
 }
+
+// exitFatal is how git exits when it gives up.
+const exitFatal = 128
 
 // call is one git command.
 type call struct {
@@ -56,7 +61,7 @@ func (d Dir) do(ctx context.Context, c call) (output string, code int, err error
 	env := slices.Concat(proc.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GIT_OPTIONAL_LOCKS=0"}, c.env)
 	if c.patience == 0 {
 		settings = append(settings, "core.hooksPath=/dev/null")
-		env = append(env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_DIFF_OPTS=")
+		env = append(env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_DIFF_OPTS=")
 	}
 	argv := []string{"git"}
 	for _, setting := range settings {

@@ -53,9 +53,18 @@ func (d Dir) Untracked(ctx context.Context, patterns []string) ([]string, error)
 
 // Ignored returns those of paths that are untracked and ignored.
 func (d Dir) Ignored(ctx context.Context, paths []string) ([]string, error) {
+	// check-ignore refuses literal pathspecs, so "./" has to keep a leading colon from being magic.
+	var input strings.Builder
+	for _, path := range paths {
+		input.WriteString("./" + path + "\x00")
+	}
 	c := question("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
-	c.stdin = joinNUL(paths)
-	return d.fields(ctx, c)
+	c.stdin = strings.NewReader(input.String())
+	ignored, err := d.fields(ctx, c)
+	for i, path := range ignored {
+		ignored[i] = strings.TrimPrefix(path, "./")
+	}
+	return ignored, err
 }
 
 // SwappedLineEndings returns those of paths whose files have lost the index's line endings,

@@ -136,10 +136,19 @@ func (w Worktree) InitSubmodules(ctx context.Context, checkout string) error {
 	}
 	for _, entry := range entries {
 		key, path, _ := strings.Cut(entry, "\n")
+		if !filepath.IsLocal(path) {
+			continue
+		}
+		// .gitmodules often still lists a submodule that was removed.
+		if staged, err := w.line(ctx, command("ls-files", "--stage", "--", path)); err != nil {
+			return err
+		} else if !strings.HasPrefix(staged, submoduleMode) {
+			continue
+		}
 		name := strings.TrimSuffix(key, ".path")
 		update := command("submodule", "update", "--quiet", "--init", "--checkout", "--force", "--", path)
 		own := filepath.Join(checkout, path)
-		if _, err := os.Stat(filepath.Join(own, ".git")); err == nil && filepath.IsLocal(path) {
+		if _, err := os.Stat(filepath.Join(own, ".git")); err == nil {
 			update.settings = []string{name + ".url=" + own, name + ".active=true", "protocol.file.allow=always"}
 		}
 		if _, _, err := w.do(ctx, update); err != nil {
