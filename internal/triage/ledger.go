@@ -41,7 +41,9 @@ func Carry(earlier, raised []issue.Issue, stage issue.Stage, holding map[string]
 		case found && absorbs(earlier[at], fresh, repeated) && !replaced[at]:
 			issues[at].Findings = slices.Concat(issues[at].Findings, fresh.Findings)
 		case found && fresh.State.Unsettled() && earlier[at].State != issue.Dismissed && !replaced[at]:
-			issues[at], replaced[at] = reopen(earlier[at], fresh, repeated || !holding[earlier[at].ID]), true
+			old := earlier[at]
+			old.Findings = issues[at].Findings // It may have absorbed some in this round.
+			issues[at], replaced[at] = reopen(old, fresh, repeated || !holding[old.ID]), true
 		default:
 			fresh.ID = strconv.Itoa(len(issues) + 1)
 			issues = append(issues, fresh)

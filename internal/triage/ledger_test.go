@@ -1,0 +1,47 @@
+package triage_test
+
+import (
+	"slices"
+	"testing"
+
+	"twofold/internal/issue"
+	"twofold/internal/protocol"
+	"twofold/internal/triage"
+)
+
+func TestCarry(t *testing.T) {
+	again := raised("a", issue.Second, protocol.Medium)
+	linked := func(severity protocol.Severity) *issue.Finding {
+		return new(raised("b", issue.Second, severity, sameAs("1")))
+	}
+	for name, c := range map[string]struct {
+		state issue.State
+		tries int
+		holds bool
+		fresh *issue.Finding
+		want  []issue.State
+	}{
+		"a fix holds":               {issue.FixUnreviewed, 1, true, nil, []issue.State{issue.Fixed}},
+		"a fix gets one more try":   {issue.FixUnreviewed, 1, false, nil, []issue.State{issue.Open}},
+		"but only one":              {issue.FixUnreviewed, 2, false, nil, []issue.State{issue.NeedsDecision}},
+		"raised again, so not held": {issue.FixUnreviewed, 1, true, &again, []issue.State{issue.Open}},
+		"a reversal":                {issue.FixUnreviewed, 1, true, linked(protocol.Medium), []issue.State{issue.NeedsDecision}},
+		"a late reversal":           {issue.Fixed, 1, false, linked(protocol.Medium), []issue.State{issue.NeedsDecision}},
+		"dismissed stays dismissed": {issue.Dismissed, 0, false, &again, []issue.State{issue.Dismissed}},
+		"but hides nothing worse":   {issue.Dismissed, 0, false, linked(protocol.Critical), []issue.State{issue.Dismissed, issue.Open}},
+	} {
+		earlier := triage.Carry(nil, triage.Triage([]issue.Finding{raised("a", issue.First, protocol.Medium)}, triage.Rules{}), issue.StageChange, nil)
+		earlier[0].State, earlier[0].Tries = c.state, c.tries
+		var fresh []issue.Issue
+		if c.fresh != nil {
+			fresh = triage.Triage([]issue.Finding{*c.fresh}, triage.Rules{})
+		}
+		var got []issue.State
+		for _, carried := range triage.Carry(earlier, fresh, issue.StageChange, map[string]bool{"1": c.holds}) {
+			got = append(got, carried.State)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
