@@ -101,9 +101,9 @@ func (c Change) sort(ctx context.Context, dir git.Dir, changes []git.Change) (wi
 	wide, handWritten := map[string]bool{}, map[string]bool{}
 	err = dir.Peek(ctx, blobs, 8000, func(i int, start []byte, _ int) {
 		path := owners[i].Path
-		// A file that was written by hand does not escape review by gaining a marker.
-		handWritten[path] = handWritten[path] || !generated(path, start)
+		// A file that was written by hand does not escape review by gaining a marker or another name.
 		if i+1 < len(owners) && owners[i+1].Path == path {
+			handWritten[path] = !generated(owners[i].OldPath, start)
 			return // The new content decides the rest.
 		}
 		switch {
@@ -111,7 +111,7 @@ func (c Change) sort(ctx context.Context, dir git.Dir, changes []git.Change) (wi
 			wide[path] = true
 		case bytes.IndexByte(start, 0) >= 0:
 			c.LeftOut[path] = "binary"
-		case !handWritten[path]:
+		case !handWritten[path] && generated(path, start):
 			c.LeftOut[path] = "generated"
 		}
 	})
