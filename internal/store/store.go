@@ -89,7 +89,7 @@ func (s Store) read(id string) (*Run, error) {
 		return nil, fault.New(fault.State,
 			fmt.Sprintf("run %s was stored by a newer Twofold (format version %d; this one reads %d)", id, run.Version, Version), "upgrade Twofold")
 	}
-	if err == nil && (run.Version < 1 || run.ID != id || len(run.Worktrees) == 0) {
+	if err == nil && (run.Version < 1 || run.ID != id || len(run.Worktrees) == 0 || slices.Contains(run.Worktrees, nil)) {
 		err = errors.New("it is not this run's state")
 	}
 	if err != nil {
