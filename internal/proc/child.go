@@ -17,7 +17,7 @@ type child struct {
 func (c *child) end(interrupt bool) {
 	if interrupt && !isClosed(c.exited) {
 		c.signalGroup(syscall.SIGINT)
-		closedWithin(c.exited, interruptGrace)
+		awaitClose(c.exited, interruptGrace)
 	}
 	if c.tree != nil {
 		endAll(func() []process { return children.leftBy(c) }, terminateGrace)
@@ -25,10 +25,10 @@ func (c *child) end(interrupt bool) {
 	// The group needs no process table, so this also holds where there is none to read.
 	if !isClosed(c.exited) {
 		c.signalGroup(syscall.SIGTERM)
-		closedWithin(c.exited, terminateGrace)
+		awaitClose(c.exited, terminateGrace)
 	}
 	c.signalGroup(syscall.SIGKILL)
-	closedWithin(c.exited, killGrace)
+	awaitClose(c.exited, killGrace)
 }
 
 func (c *child) signalGroup(signal syscall.Signal) {

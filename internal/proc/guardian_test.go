@@ -3,6 +3,7 @@ package proc_test
 import (
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"syscall"
@@ -44,9 +45,9 @@ func wantExit(t *testing.T, host *exec.Cmd, code int) {
 	}
 }
 
-func send(t *testing.T, host *exec.Cmd, signal syscall.Signal) {
+func send(t *testing.T, host *exec.Cmd, sent syscall.Signal) {
 	t.Helper()
-	if err := host.Process.Signal(signal); err != nil {
+	if err := host.Process.Signal(sent); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -97,10 +98,13 @@ func TestSweepEndsOnlyItsOwnersProcesses(t *testing.T) {
 
 func TestFirstSignalCancels(t *testing.T) {
 	t.Parallel()
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+	for _, first := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if first == syscall.SIGHUP && signal.Ignored(first) {
+			continue // The tests run under nohup.
+		}
 		host := startHost(t, "guarded", "echo $$ >root.pid; sleep 600")
 		root := number(t, host.Dir, "root.pid")
-		send(t, host, signal)
+		send(t, host, first)
 		wantExit(t, host, 99)
 		wantGone(t, root)
 	}

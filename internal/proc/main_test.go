@@ -45,7 +45,8 @@ func host(mode string, scripts []string) int {
 	ctx, stop := proc.NotifyContext(context.Background(), func() { _ = os.WriteFile("notified", []byte("1\n"), 0o600) })
 	defer stop()
 	dir, _ := os.Getwd()
-	proc.RemoveOnDeath(filepath.Join(dir, "key \"file\"\n"))
+	proc.RemoveOnDeath(keyFile)
+	proc.RemoveOnDeath("")
 	proc.RemoveOnDeath(filepath.Join(dir, "kept"))()
 	for _, script := range scripts {
 		exit, err := proc.Run(proc.WithOwner(ctx, dir), proc.Spec{Argv: shell(script), Brief: mode == "brief"})

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
@@ -175,11 +176,16 @@ func (r *registry) clearAway() {
 
 // RemoveOnDeath has a file or directory deleted if this process ends before forget is called.
 func RemoveOnDeath(path string) (forget func()) {
+	// The guardian has another working directory.
+	absolute, err := filepath.Abs(path)
+	if path == "" || err != nil {
+		return func() {}
+	}
 	count := func(change int) {
 		children.mutex.Lock()
 		defer children.mutex.Unlock()
-		if children.doomed[path] += change; children.doomed[path] == 0 {
-			delete(children.doomed, path)
+		if children.doomed[absolute] += change; children.doomed[absolute] == 0 {
+			delete(children.doomed, absolute)
 		}
 		children.guardian.tell(children.will())
 	}

@@ -95,7 +95,7 @@ func supervise(ctx context.Context, spec Spec, child *child, streams *streams) (
 	select {
 	case <-child.exited:
 		// A filter such as tee may still be passing the last output on.
-		closedWithin(streams.ended, flushGrace)
+		awaitClose(streams.ended, flushGrace)
 		return false, nil
 	case <-spec.Done:
 		select {
@@ -110,7 +110,7 @@ func supervise(ctx context.Context, spec Spec, child *child, streams *streams) (
 	case <-ctx.Done():
 		err = ctx.Err()
 		if spec.Brief {
-			closedWithin(child.exited, briefGrace)
+			awaitClose(child.exited, briefGrace)
 		}
 	}
 	// A result that is already in hand is not lost to a cancellation.
@@ -140,11 +140,9 @@ func isClosed(c <-chan struct{}) bool {
 	}
 }
 
-func closedWithin(c <-chan struct{}, patience time.Duration) bool {
+func awaitClose(c <-chan struct{}, patience time.Duration) {
 	select {
 	case <-c:
-		return true
 	case <-time.After(patience):
-		return false
 	}
 }
