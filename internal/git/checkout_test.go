@@ -12,7 +12,7 @@ import (
 
 func TestHolder(t *testing.T) {
 	f := newFixture(t, files{"a": "a\n"})
-	w := f.worktree("work", f.base)
+	w := f.worktree(f.base)
 	f.git("branch", "idle")
 	f.commit(files{"a": "b\n"})
 	f.git("-c", "sequence.editor=echo break >", "rebase", "--quiet", "--interactive", string(f.base))
@@ -53,7 +53,7 @@ func TestSnapshotAndRewriteLeaveTheIndexAlone(t *testing.T) {
 	from := must(f.Snapshot(ctx, named))
 	equal(t, git.Paths(must(f.Changes(ctx, f.base, from))), []string{"a", "gone", "new", "plan.local"})
 
-	w := f.worktree("work", must(f.CommitTree(ctx, from, f.base, "snapshot")))
+	w := f.worktree(must(f.CommitTree(ctx, from, f.base, "snapshot")))
 	write(w.Path, files{"a": "fixed\n", "new": "", "plan.local": "fixed\n"})
 	to := must(w.Snapshot(ctx, nil))
 	if err := f.RewriteFiles(ctx, named, must(f.TreeOf(ctx, f.base)), to); !errors.Is(err, git.ErrEditedMeanwhile) {

@@ -126,11 +126,12 @@ func (f fixture) aside(changed files) git.ID {
 	return commit
 }
 
-func (f fixture) worktree(branch git.Branch, at git.ID) git.Worktree {
+// worktree is on the branch "work".
+func (f fixture) worktree(at git.ID) git.Worktree {
 	f.t.Helper()
-	w := f.Worktree(filepath.Join(must(filepath.EvalSymlinks(f.t.TempDir())), "w-"+string(branch)))
+	w := f.Worktree(filepath.Join(must(filepath.EvalSymlinks(f.t.TempDir())), "w"))
 	ok(f.t, f.AddWorktree(f.t.Context(), w, at))
-	ok(f.t, w.Reset(f.t.Context(), branch, at))
+	ok(f.t, w.Reset(f.t.Context(), "work", at))
 	return w
 }
 

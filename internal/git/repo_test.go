@@ -69,7 +69,7 @@ func TestMissingFilter(t *testing.T) {
 
 func TestOddNames(t *testing.T) {
 	f, ctx := newFixture(t, files{"star": "not matched by a glob\n"}), t.Context()
-	w := f.worktree("work", f.base)
+	w := f.worktree(f.base)
 	var edited []string
 	for _, name := range oddNames {
 		write(w.Path, files{name: name + "\n"})

@@ -40,7 +40,7 @@ func TestEightWorktreesAtOnce(t *testing.T) {
 func TestWorktreeOfASparseCheckoutIsWhole(t *testing.T) {
 	f := newFixture(t, files{"in/a": "a\n", "out/b": "b\n"})
 	f.git("sparse-checkout", "set", "--sparse-index", "in")
-	w := f.worktree("work", f.base)
+	w := f.worktree(f.base)
 	equal(t, read(w.Path, "out/b"), "b\n")
 	write(w.Path, files{"out/b": "edited\n"})
 	equal(t, must(w.Edits(t.Context())), []git.Edit{{Path: "out/b"}})
@@ -49,7 +49,7 @@ func TestWorktreeOfASparseCheckoutIsWhole(t *testing.T) {
 
 func TestRewindTurnsCommitsIntoEdits(t *testing.T) {
 	f, ctx := newFixture(t, files{"a": "a\n"}), t.Context()
-	w := f.worktree("work", f.base)
+	w := f.worktree(f.base)
 	write(w.Path, files{"a": "edited\n", "new": "new\n"})
 	must(w.Stage(ctx, []string{"a", "new"}))
 	must(w.Commit(ctx, "by an agent", git.Authority{}))
@@ -60,7 +60,7 @@ func TestRewindTurnsCommitsIntoEdits(t *testing.T) {
 
 func TestHooksRunOnlyForTheUsersCommits(t *testing.T) {
 	f, ctx := newFixture(t, files{"a": "a\n"}), t.Context()
-	w := f.worktree("work", f.base)
+	w := f.worktree(f.base)
 	must(w.Commit(ctx, "Subject\n\n# not a comment\n", asUser))
 	equal(t, f.git("log", "-1", "--format=%an %b", "work"), "Ada # not a comment\n")
 	hook := func(script string) {
@@ -79,7 +79,7 @@ func TestHooksRunOnlyForTheUsersCommits(t *testing.T) {
 func TestCombiningNeverTakesOneSide(t *testing.T) {
 	f, ctx := newFixture(t, files{"a": "a\n", "b": "b\n"}), t.Context()
 	ours, clashing, apart := f.aside(files{"a": "ours\n"}), f.aside(files{"a": "theirs\n"}), f.aside(files{"b": "apart\n"})
-	w := f.worktree("work", ours)
+	w := f.worktree(ours)
 	for _, combine := range []func(git.ID) ([]string, error){
 		func(commit git.ID) ([]string, error) { return w.Replay(ctx, commit) },
 		func(commit git.ID) ([]string, error) { return w.StartMerge(ctx, "work", commit) },
@@ -102,7 +102,7 @@ func TestApply(t *testing.T) {
 	f, ctx := newFixture(t, files{"a": "if x:\n  y\n"}), t.Context()
 	var patch bytes.Buffer
 	ok(t, f.WritePatch(ctx, &patch, f.base, f.aside(files{"a": "if x:\n  z \n", "binary": "\x00\x01"})))
-	w := f.worktree("work", f.base)
+	w := f.worktree(f.base)
 	apply := func(patch string) bool { return must(w.Apply(ctx, strings.NewReader(patch))) }
 	write(w.Path, files{"a": "if x:\n      y\n"})
 	equal(t, apply(patch.String()), false)
@@ -127,7 +127,7 @@ func TestSubmodulesComeFromTheUsersCopy(t *testing.T) {
 	head := f.commit(files{".gitmodules": read(f.Path, ".gitmodules") + "[submodule \"stale\"]\n\tpath = stale\n\turl = ./stale\n"})
 	ok(t, os.RemoveAll(library.Path))
 	config := read(f.CommonDir, "config")
-	w := f.worktree("work", head)
+	w := f.worktree(head)
 	ok(t, w.InitSubmodules(ctx, f.Path))
 	ok(t, w.InitSubmodules(ctx, f.Path))
 	equal(t, read(w.Path, "lib/code"), "code\n")

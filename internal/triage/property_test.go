@@ -70,9 +70,9 @@ func TestEveryFindingComesOutInExactlyOneIssue(t *testing.T) {
 			if f.Verdict == nil {
 				continue
 			}
-			if twin, real := home[f.Verdict.SameAs]; real && twin != home[f.ID] {
+			if twin, exists := home[f.Verdict.SameAs]; exists && twin != home[f.ID] {
 				t.Fatalf("%s is apart from %s", f.ID, f.Verdict.SameAs)
-			} else if real {
+			} else if exists {
 				links[twin]++
 			}
 		}
