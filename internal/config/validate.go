@@ -16,9 +16,9 @@ import (
 
 // The upper limits are far above any sensible value. They catch a slip of the finger.
 const (
-	maxRounds  = 100
+	MaxRounds  = 100
 	maxRetries = 100
-	maxJobs    = 64
+	MaxJobs    = 64
 	maxTimeout = 24 * time.Hour
 )
 
@@ -33,8 +33,8 @@ func (c *Config) firstProblem() *problem {
 	return cmp.Or(
 		checkCommands("checks", c.Checks), checkCommands("setup", c.Setup), checkCopy(c.Copy), checkFocus(c.Focus),
 		checkBudget(c.Budget),
-		checkRange("rounds", c.Rounds, 1, maxRounds), checkRange("qa_retries", c.QARetries, 0, maxRetries),
-		checkRange("jobs", c.Jobs, 1, maxJobs),
+		checkRange("rounds", c.Rounds, 1, MaxRounds), checkRange("qa_retries", c.QARetries, 0, maxRetries),
+		checkRange("jobs", c.Jobs, 1, MaxJobs),
 		checkTimeout("call_timeout", c.CallTimeout), checkTimeout("check_timeout", c.CheckTimeout),
 		c.checkAgents(), c.checkRoles(),
 	)

@@ -37,6 +37,8 @@ const (
 	State     Kind = "state"
 	Disk      Kind = "disk"
 	Internal  Kind = "internal"
+	// Interrupted is a signal that came while no run was being driven.
+	Interrupted Kind = "interrupted"
 )
 
 // Error names a cause and its cure.

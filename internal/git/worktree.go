@@ -50,7 +50,7 @@ func (r Repo) AddWorktree(ctx context.Context, w Worktree, at ID) error {
 // RemoveWorktree deletes w, however little of it exists. Unlike `git worktree prune`,
 // it leaves the user's own worktrees alone.
 func (r Repo) RemoveWorktree(ctx context.Context, w Worktree) error {
-	if err := removeTree(w.Path); err != nil {
+	if err := RemoveTree(w.Path); err != nil {
 		return err
 	}
 	return r.withWorktreeLock(ctx, func() error { return os.RemoveAll(w.admin) })
@@ -66,8 +66,8 @@ func (r Repo) withWorktreeLock(ctx context.Context, change func() error) error {
 	return change()
 }
 
-// removeTree deletes a large tree on several threads, read-only directories included.
-func removeTree(root string) error {
+// RemoveTree deletes a large tree on several threads, read-only directories included.
+func RemoveTree(root string) error {
 	entries, _ := os.ReadDir(root)
 	var group errgroup.Group
 	group.SetLimit(4)

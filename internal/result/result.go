@@ -61,6 +61,8 @@ type Result struct {
 	Started time.Time    `json:"started"`
 	Updated time.Time    `json:"updated"`
 	Error   *fault.Error `json:"error,omitempty"`
+	// Notify is the command to tell of this result. It is set only by the process that has just brought the run to it.
+	Notify string `json:"-"`
 }
 
 // Subtask is one coder's share and what came of it.

@@ -20,7 +20,7 @@ func (l *Loop) nextFix() *store.Fix {
 	open := l.issuesIn(issue.Open)
 	if len(open) > 0 {
 		if _, _, guided := l.chooseSkill(); !guided {
-			open = slices.DeleteFunc(open, needsSkill)
+			open = slices.DeleteFunc(open, NeedsSkill)
 		}
 	}
 	if len(open) > 0 {

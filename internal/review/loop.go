@@ -81,7 +81,7 @@ func (l *Loop) exit() (passed bool, stop error) {
 	questions, open := len(l.issuesIn(issue.NeedsDecision)), len(l.issuesIn(issue.Open))
 	switch {
 	case questions > 0:
-		return stopped(result.NeedsDecision, "You have "+text.Count(questions, "issue")+" to decide.")
+		return stopped(result.NeedsDecision, Undecided(questions))
 	case len(l.red()) > 0:
 		return stopped(result.QAFailed, "The checks still fail, and no retry is left.")
 	case l.qaOpen():
@@ -95,6 +95,14 @@ func (l *Loop) exit() (passed bool, stop error) {
 			l.state.Type, text.Count(open, "substantial issue")))
 	}
 	return false, nil
+}
+
+// Undecided is the reason of a run that has stopped for a person, with so many questions still open.
+func Undecided(questions int) string {
+	if questions == 0 {
+		return "Every question is decided, and the run can go on."
+	}
+	return "You have " + text.Count(questions, "issue") + " to decide."
 }
 
 // issuesIn returns this loop's issues that are in one of the states.

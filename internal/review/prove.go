@@ -169,7 +169,7 @@ func (r *round) tryTest(ctx context.Context, w *session.Workspace, commit git.ID
 // examineProofs asks for new verdicts. Where none comes, the refusal stands and a person decides.
 func (r *round) examineProofs(ctx context.Context, proved []*issue.Finding) error {
 	return r.inBatches(ctx, proved, provedItem, func(b batch) error {
-		verdicts, err := r.verdictsOn(ctx, "examine-proof", b, provedItem)
+		verdicts, err := r.verdictsOn(ctx, "re-examine", b, provedItem)
 		if endsRun(ctx, err) {
 			return err
 		} else if err != nil {

@@ -11,8 +11,8 @@ import (
 	"twofold/internal/skill"
 )
 
-// needsSkill says that an issue is too large to fix with no guidance.
-func needsSkill(i issue.Issue) bool {
+// NeedsSkill says that an issue is too large to fix with no guidance.
+func NeedsSkill(i issue.Issue) bool {
 	return i.FixKind != protocol.Trivial && (i.Decision == nil || i.Decision.Action != issue.Instruct)
 }
 

@@ -19,7 +19,7 @@ type merger struct {
 	delivery *store.Delivery
 }
 
-// Merge takes the change one step towards its branch. If that has moved, the run goes back to be judged with it.
+// Merge takes the change towards its branch. If that has moved, the run goes back to be judged with it.
 func Merge(ctx context.Context, s *session.Session) error {
 	if s.Run.Delivery.NoMerge {
 		return s.Update(func() { s.Run.Step = store.StepCleanUp })
@@ -38,7 +38,10 @@ func Merge(ctx context.Context, s *session.Session) error {
 		return err
 	}
 	defer unlock()
-	return m.advance(ctx)
+	for s.Run.Step == store.StepDeliver && m.delivery.Conflict == nil && err == nil {
+		err = m.advance(ctx)
+	}
+	return err
 }
 
 func (m *merger) advance(ctx context.Context) error {

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"twofold/internal/issue"
+	"twofold/internal/pipeline"
+	"twofold/internal/report"
+	"twofold/internal/result"
+)
+
+func (a *app) decideCommand() *cobra.Command {
+	var decision issue.Decision
+	var dismiss bool
+	command := &cobra.Command{
+		Use:   "decide [[RUN] ISSUE]",
+		Short: "Settle what the two sides disagree on",
+		Long: "With no issue, show each open question with both positions and the code.\n" +
+			"In a terminal the run goes on once every question is decided. Without one,\n" +
+			"decide only records, and `twofold resume` goes on.",
+		Example:           "  twofold decide\n  twofold decide 2 --take codex\n  twofold decide 3fa9 2 --instruct \"Return an error instead\"",
+		ValidArgsFunction: a.completeRun,
+		Args: cobra.MatchAll(cobra.MaximumNArgs(2), refuseEmpty("take", "instruct"), func(_ *cobra.Command, args []string) error {
+			switch {
+			case decision.Side != "":
+				decision.Action = issue.Take
+			case decision.Instruction != "":
+				decision.Action = issue.Instruct
+			case dismiss:
+				decision.Action = issue.Dismiss
+			case len(args) == 2:
+				return errors.New("say what is to be done with the issue: --take SIDE, --dismiss or --instruct TEXT")
+			}
+			if decision.Action != "" && len(args) == 0 {
+				return errors.New("name the issue to decide; `twofold decide` lists them")
+			}
+			return nil
+		}),
+		RunE: a.changing(func(ctx context.Context, project pipeline.Project, args []string) error {
+			if decision.Action == "" {
+				return a.showQuestions(ctx, project, runArgument(args))
+			}
+			return a.decide(ctx, project, runArgument(args[:len(args)-1]), args[len(args)-1], decision)
+		}),
+	}
+	set := command.Flags()
+	set.StringVar((*string)(&decision.Side), "take", "", "follow `SIDE` (first, second or an agent's name): fix it its way, or drop it")
+	set.BoolVar(&dismiss, "dismiss", false, "drop the issue, and tell later reviews so")
+	set.StringVar(&decision.Instruction, "instruct", "", "have it fixed as `TEXT` says")
+	set.SortFlags = false
+	command.MarkFlagsMutuallyExclusive("take", "dismiss", "instruct")
+	return command
+}
+
+// questionsJSON is the result, with what is still to decide.
+type questionsJSON struct {
+	result.Result
+	Questions []result.Question `json:"questions"`
+}
+
+func (a *app) showQuestions(ctx context.Context, project pipeline.Project, run string) error {
+	told, questions, err := project.Questions(ctx, run)
+	switch {
+	case err != nil:
+		return err
+	case a.json:
+		return printJSON(a.terminal.Out, questionsJSON{told, questions})
+	case len(questions) == 0:
+		a.say(fmt.Sprintf("Run %s (%s) has no open question.", told.ID, told.Outcome))
+		a.sayNext(told)
+		return nil
+	case !a.canAsk() || told.Outcome == result.Running:
+		return report.Questions(a.terminal.Out, told.ID, told.Reviewers, questions)
+	}
+	told, settled, err := a.ask(ctx, project, told.ID)
+	if err != nil || !settled {
+		a.sayNext(told)
+		return err
+	}
+	return a.attend(ctx, project, resumer(ctx, told.ID, pipeline.Resumption{}))
+}
+
+func (a *app) decide(ctx context.Context, project pipeline.Project, run, id string, decision issue.Decision) error {
+	told, decided, err := project.Decide(ctx, run, id, decision)
+	if err != nil {
+		return err
+	}
+	told, questions, err := project.Questions(ctx, told.ID)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return printJSON(a.terminal.Out, questionsJSON{told, questions})
+	}
+	fate := "will be fixed"
+	if decided.State == issue.Dismissed {
+		fate = "is dismissed"
+	}
+	a.say(fmt.Sprintf("Issue %s %s: %s", decided.ID, fate, decided.Title))
+	if len(questions) == 0 && a.canAsk() {
+		return a.attend(ctx, project, resumer(ctx, told.ID, pipeline.Resumption{}))
+	}
+	a.sayNext(told)
+	return nil
+}
+
+func (a *app) sayNext(told result.Result) {
+	if told.Next != "" {
+		a.say("Next: " + told.Next)
+	}
+}

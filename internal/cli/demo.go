@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"twofold/internal/demo"
+	"twofold/internal/pipeline"
+	"twofold/internal/result"
+	"twofold/internal/text"
+)
+
+// demoPace is how long a scripted agent takes in a terminal, so that the eye can follow.
+const demoPace = 1200 * time.Millisecond
+
+func (a *app) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "demo",
+		Short:   "Watch a run in a sample repository, with scripted agents",
+		Long:    "Make a small repository in a temporary directory and take a task through the real\npipeline. The agents are scripted: it needs only git, and costs nothing.",
+		Example: "  twofold demo",
+		Args:    cobra.NoArgs,
+		RunE:    a.plain(func(ctx context.Context, _ []string) error { return guarded(func() error { return a.demo(ctx) }) }),
+	}
+}
+
+func (a *app) demo(ctx context.Context) error {
+	var pace time.Duration
+	if a.terminal.Live() {
+		pace = demoPace
+	}
+	project, err := demo.Prepare(ctx, pace)
+	if err != nil {
+		return err
+	}
+	intro := "The agents in this demo are scripted: no model is called. Git, the checks and all else are real.\n"
+	if a.json {
+		a.remark(intro)
+	} else {
+		a.say(intro)
+	}
+	err = a.attend(ctx, project, func(project pipeline.Project) (result.Result, error) {
+		return project.RunTask(ctx, pipeline.Task{Text: demo.Task}, pipeline.Flags{})
+	})
+	if err != nil || a.json || a.exitCode != result.ExitOK {
+		return err
+	}
+	history, err := project.Repo.Graph(ctx)
+	a.say("\n" + history + "\n\nThe sample repository is kept. For the whole story: twofold -C " + text.ShellWord(project.Repo.Path) + " show")
+	return err
+}
+
+func (a *app) demoAgentCommand() *cobra.Command {
+	var pace time.Duration
+	command := &cobra.Command{
+		Use: demo.AgentCommand, Hidden: true,
+		RunE: a.plain(func(context.Context, []string) error {
+			return demo.Answer(a.terminal.In, a.terminal.Out, a.terminal.Err, pace)
+		}),
+	}
+	command.Flags().DurationVar(&pace, "pace", 0, "")
+	return command
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"twofold/internal/config"
+	"twofold/internal/pipeline"
+	"twofold/internal/store"
+	"twofold/internal/text"
+)
+
+// choice is a flag that takes one of a few words, in any letter case.
+type choice[S ~string] struct {
+	value   *S
+	allowed []S
+}
+
+func (c choice[S]) String() string { return string(*c.value) }
+func (c choice[S]) Type() string   { return "string" }
+
+func (c choice[S]) Set(word string) error {
+	if *c.value = S(strings.ToLower(word)); !slices.Contains(c.allowed, *c.value) {
+		return errors.New("it must be one of " + strings.Join(c.words(), ", "))
+	}
+	return nil
+}
+
+func (c choice[S]) words() (words []string) {
+	for _, word := range c.allowed {
+		words = append(words, string(word))
+	}
+	return words
+}
+
+func addChoice[S ~string](command *cobra.Command, value *S, name, usage string, allowed []S) {
+	flag := choice[S]{value: value, allowed: allowed}
+	command.Flags().Var(flag, name, usage+": "+strings.Join(flag.words(), ", "))
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.words(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// count is a flag that takes a whole number from 1 to most.
+type count struct {
+	value *int
+	most  int
+}
+
+func (c count) String() string { return strconv.Itoa(*c.value) }
+func (c count) Type() string   { return "int" }
+
+func (c count) Set(word string) (err error) {
+	if *c.value, err = strconv.Atoi(word); err != nil || *c.value < 1 || *c.value > c.most {
+		return fmt.Errorf("it must be a whole number from 1 to %d", c.most)
+	}
+	return nil
+}
+
+// dollars is a flag that takes an amount above zero.
+type dollars struct{ value *float64 }
+
+func (d dollars) String() string { return strconv.FormatFloat(*d.value, 'f', -1, 64) }
+func (d dollars) Type() string   { return "float" }
+
+func (d dollars) Set(word string) (err error) {
+	if *d.value, err = strconv.ParseFloat(strings.TrimPrefix(word, "$"), 64); err != nil || math.IsNaN(*d.value) || math.IsInf(*d.value, 0) || *d.value <= 0 {
+		return errors.New("it must be an amount of US dollars above 0")
+	}
+	return nil
+}
+
+// addLoopFlags adds the flags of every command that drives the review loop.
+func addLoopFlags(command *cobra.Command, flags *pipeline.Flags) {
+	command.Flags().Var(count{&flags.Rounds, config.MaxRounds}, "rounds", "allow `N` rounds of review from now")
+	command.Flags().Var(dollars{&flags.Budget}, "budget", "make no call once the run has spent `USD` in all")
+	command.Flags().BoolVar(&flags.KeepRounds, "keep-rounds", false, "keep each round's review files in the run's directory")
+	command.Flags().SortFlags = false
+}
+
+// refuseEmpty keeps an unset shell variable from passing for a flag that was left out.
+func refuseEmpty(names ...string) cobra.PositionalArgs {
+	return func(command *cobra.Command, _ []string) error {
+		for _, name := range names {
+			if flag := command.Flags().Lookup(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+				return fmt.Errorf("--%s is empty", name)
+			}
+		}
+		return nil
+	}
+}
+
+// runArgument is the RUN that was named, or "" for the default.
+func runArgument(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}
+
+// completeRun offers the repository's run ids, with their titles.
+func (a *app) completeRun(command *cobra.Command, args []string, prefix string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) > 0 || a.locate() != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	if project, err := pipeline.Open(command.Context(), a.dir, a.config); err == nil {
+		entries, _ := project.Store.All(func(run *store.Run) bool { return strings.HasPrefix(run.ID, prefix) })
+		for _, entry := range entries {
+			told := entry.Result()
+			ids = append(ids, cobra.CompletionWithDesc(told.ID, string(told.Outcome)+": "+text.Line(told.Title, 60)))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+func anyRun(*store.Run) bool { return true }

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"twofold/internal/pipeline"
+	"twofold/internal/report"
+	"twofold/internal/result"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Short:   "List this repository's runs, the newest first",
+		Example: "  twofold list\n  twofold list --json",
+		Args:    cobra.NoArgs,
+		RunE: a.reading(func(_ context.Context, project pipeline.Project, _ []string) error {
+			entries, err := project.Store.All(anyRun)
+			if err != nil {
+				return err
+			}
+			runs := []result.Result{}
+			for _, entry := range entries {
+				runs = append(runs, entry.Result())
+			}
+			if !a.json {
+				return report.List(a.terminal.Out, runs, time.Now())
+			}
+			return printJSON(a.terminal.Out, struct {
+				Version int             `json:"version"`
+				Runs    []result.Result `json:"runs"`
+			}{result.Version, runs})
+		}),
+	}
+}

@@ -1,0 +1,4 @@
+# subtotal PRICE COUNT
+subtotal() {
+	echo $(($1 * $2))
+}

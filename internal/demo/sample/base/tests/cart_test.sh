@@ -1,0 +1,1 @@
+expect 750 subtotal 250 3

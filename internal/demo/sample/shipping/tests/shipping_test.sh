@@ -1,0 +1,2 @@
+expect 495 shipping 4999
+expect 0 shipping 5000

@@ -1,0 +1,98 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"twofold/internal/config"
+	"twofold/internal/fault"
+	"twofold/internal/git"
+	"twofold/internal/store"
+)
+
+// Doctor looks at everything that a task run in dir would need. Outside a repository it looks at the rest.
+func Doctor(ctx context.Context, dir, configFile string) []Exam {
+	version, err := git.Version(ctx)
+	exams := []Exam{examOf("git", "version", version, err)}
+	run := &store.Run{Step: store.StepPlan, Build: &store.Build{}}
+	p, outside := Open(ctx, dir, configFile)
+	if outside == nil {
+		exams = append(exams, p.examineRepository(ctx, true)...)
+		_, err = p.worktreeRoot()
+		exams = append(exams, examOf("repository", "worktrees", "under "+p.StateHome, err))
+		run.Config, err = p.settings(os.DirFS(p.Repo.Path))
+	} else {
+		exams = append(exams, examOf("repository", "checkout", "", outside))
+		run.Config, err = config.Load(config.Sources{UserFile: p.UserFile, Explicit: configFile})
+	}
+	if err != nil {
+		return append(exams, examOf("config", "file", "", err))
+	}
+	if outside == nil {
+		exams = append(exams, examOf("project", "checks", listOrNone(run.Config.Checks), nil), examOf("project", "setup", listOrNone(run.Config.Setup), nil))
+	}
+	return append(exams, examineAgents(ctx, agentsOf(run.Config), needs(run))...)
+}
+
+func listOrNone(commands []string) string {
+	if len(commands) == 0 {
+		return "none"
+	}
+	return strings.Join(commands, "; ")
+}
+
+func examOf(subject, name, detail string, err error) Exam {
+	if err != nil {
+		return Exam{Subject: subject, Name: name, Problem: fault.From(err)}
+	}
+	return Exam{Subject: subject, Name: name, Detail: detail}
+}
+
+// examineRepository looks for what would make git fail after money has been spent.
+func (p Project) examineRepository(ctx context.Context, commits bool) []Exam {
+	filter, program, err := p.Repo.MissingFilter(ctx)
+	if err == nil && filter != "" {
+		err = fault.New(fault.Environment, fmt.Sprintf("this repository's files need the git filter %q, and %s is not installed", filter, program), "install "+program)
+	}
+	exams := []Exam{examOf("repository", "checkout", p.Repo.Path, err)}
+	if !commits {
+		return exams
+	}
+	if err = nil; !p.Repo.HasIdentity(ctx) {
+		err = fault.New(fault.Environment, "git does not know who you are, so nothing could be committed", "set `git config --global user.name` and `git config --global user.email`")
+	}
+	return append(exams, examOf("repository", "identity", "set", err))
+}
+
+// preflight is doctor's look at what the rest of one run needs. It returns what is worth saying as the run starts.
+func (p Project) preflight(ctx context.Context, run *store.Run) (notes []string, err error) {
+	exams := slices.Concat(p.examineRepository(ctx, run.Build != nil), examineAgents(ctx, agentsOf(run.Config), needs(run)))
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	var messages, cures []string
+	var kind fault.Kind
+	for _, exam := range exams {
+		if exam.Name == billingExam {
+			notes = append(notes, fmt.Sprintf("%s will bill %s.", exam.Subject, exam.Detail))
+		}
+		if exam.Problem != nil {
+			kind, messages, cures = exam.Problem.Kind, append(messages, exam.Problem.Message), append(cures, exam.Problem.Cure)
+		}
+	}
+	if len(messages) > 0 {
+		return nil, fault.New(kind, strings.Join(messages, "\n"), strings.Join(slices.Compact(cures), "\n"))
+	}
+	if note := oneVendor(run.Config); note != "" {
+		notes = append(notes, note)
+	}
+	if len(run.Config.Checks) == 0 && run.Build != nil {
+		notes = append(notes, noChecks)
+	}
+	return notes, nil
+}
+
+const noChecks = "There are no checks, so Twofold runs no test of this change. Set `checks` in " + config.FileName + "."

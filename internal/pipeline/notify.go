@@ -1,0 +1,39 @@
+package pipeline
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"twofold/internal/proc"
+	"twofold/internal/result"
+)
+
+// A person who has pressed Ctrl-C is not kept waiting for long.
+const (
+	notifyPatience      = 30 * time.Second
+	interruptedPatience = 2 * time.Second
+)
+
+// Notify gives the result to the run's notify command, if it has one.
+func (p Project) Notify(ctx context.Context, told result.Result) error {
+	if told.Notify == "" {
+		return nil
+	}
+	encoded, err := json.Marshal(told)
+	if err != nil {
+		return err
+	}
+	spec := proc.Spec{Argv: []string{"sh", "-c", told.Notify}, Dir: p.Repo.Path, Stdin: bytes.NewReader(append(encoded, '\n')), Timeout: notifyPatience}
+	if ctx.Err() != nil {
+		ctx, spec.Timeout = context.WithoutCancel(ctx), interruptedPatience
+	}
+	exit, err := proc.Run(ctx, spec)
+	if err == nil && exit.Code != 0 {
+		err = fmt.Errorf("exit status %d: %s", exit.Code, strings.TrimSpace(exit.Stderr))
+	}
+	return err
+}

@@ -1,0 +1,59 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"twofold/internal/git"
+	"twofold/internal/issue"
+	"twofold/internal/memory"
+	"twofold/internal/session"
+	"twofold/internal/text"
+)
+
+// lessonsPerRun keeps one noisy run from pushing out what the others taught.
+const lessonsPerRun = 10
+
+// remember records what a finished run did and caught. Decisions are recorded as they are made.
+func remember(ctx context.Context, s *session.Session) error {
+	var lessons []memory.Entry
+	fixed := slices.DeleteFunc(slices.Clone(s.Run.Issues), func(i issue.Issue) bool { return i.State != issue.Fixed || i.Stage != issue.StageChange })
+	slices.SortStableFunc(fixed, func(a, b issue.Issue) int { return b.Severity.Rank() - a.Severity.Rank() })
+	for _, one := range fixed[:min(len(fixed), lessonsPerRun)] {
+		lessons = append(lessons, memory.Entry{Kind: memory.Review, Text: "Caught and fixed: " + one.Title, Files: fileOf(one)})
+	}
+	if s.Run.Build != nil {
+		changes, err := s.Repo.Changes(ctx, s.Run.Base, s.Run.Head())
+		if err != nil {
+			return err
+		}
+		files, caught := git.Paths(changes), s.Run.Gate.Caught
+		for _, problem := range caught[:min(len(caught), lessonsPerRun)] {
+			lessons = append(lessons, memory.Entry{Kind: memory.QA, Text: problem, Files: files})
+		}
+		lessons = append(lessons, memory.Entry{Kind: memory.Task, Text: s.Run.Title, Files: files})
+	}
+	if len(lessons) == 0 {
+		return nil
+	}
+	return memory.Open(s.Store.Dir).Add(ctx, lessons...)
+}
+
+func decisionEntry(decided issue.Issue) memory.Entry {
+	title := text.Line(decided.Title, 150)
+	lesson := fmt.Sprintf("On %q, chose this fix: %s", title, decided.Fix)
+	if decided.State == issue.Dismissed {
+		lesson = "Dismissed: " + title
+	} else if decided.Decision.Action == issue.Instruct {
+		lesson = fmt.Sprintf("On %q, instructed: %s", title, decided.Decision.Instruction)
+	}
+	return memory.Entry{Kind: memory.Decision, Text: lesson, Files: fileOf(decided)}
+}
+
+func fileOf(one issue.Issue) []string {
+	if one.File == "" {
+		return nil
+	}
+	return []string{one.File}
+}

@@ -1,0 +1,177 @@
+package pipeline
+
+import (
+	"context"
+	"os"
+
+	"twofold/internal/fault"
+	"twofold/internal/git"
+	"twofold/internal/proc"
+	"twofold/internal/result"
+	"twofold/internal/review"
+	"twofold/internal/session"
+	"twofold/internal/store"
+	"twofold/internal/task"
+)
+
+// Resumption is what `twofold resume` may change about a run.
+type Resumption struct {
+	Flags
+	RedOK bool
+	// Reconfigure reads the config files again, which a run otherwise does only once.
+	Reconfigure bool
+}
+
+// Resume goes on with a run. An error means that the run is as it was.
+func (p Project) Resume(ctx context.Context, prefix string, with Resumption) (none result.Result, err error) {
+	run, owner, err := p.own(ctx, prefix, func(run *store.Run) bool { return !run.Outcome.Finished() })
+	if err != nil {
+		return none, err
+	}
+	defer owner.Release()
+	if run.Outcome.Finished() {
+		return run.Result(), nil
+	}
+	if p, err = p.homeOf(ctx, run); err != nil {
+		return none, err
+	}
+	if err := p.reconfigure(ctx, run, with); err != nil {
+		return none, err
+	}
+	if run.Outcome == result.NeedsDecision && run.Undecided() > 0 {
+		run.Reason = review.Undecided(run.Undecided())
+		return run.Result(), owner.Save(run)
+	}
+	var notes []string
+	if !run.Passed() {
+		if notes, err = p.preflight(ctx, run); err != nil {
+			return none, err
+		}
+	}
+	grant(run)
+	return p.carryOn(ctx, run, owner, notes, nil)
+}
+
+// own finds a run and takes its lock. What a dead owner left running is ended first.
+func (p Project) own(ctx context.Context, prefix string, applies func(*store.Run) bool) (*store.Run, *store.Owner, error) {
+	found, err := p.Store.Find(prefix, p.Repo.Path, applies)
+	if err != nil {
+		return nil, nil, err
+	}
+	owner, err := p.Store.Own(ctx, found.ID)
+	if err != nil {
+		return nil, nil, err
+	}
+	run, err := owner.Read()
+	if err != nil {
+		owner.Release()
+		return nil, nil, err
+	}
+	if run.Outcome == result.Running {
+		proc.Sweep(owner.Dir())
+		run.Outcome, run.Reason = result.Interrupted, found.Reason
+	}
+	return run, owner, nil
+}
+
+// homeOf returns the project as the run's own checkout sees it, which may be another than this one.
+func (p Project) homeOf(ctx context.Context, run *store.Run) (Project, error) {
+	if _, gone := os.Stat(run.Checkout); gone == nil && run.Checkout != p.Repo.Path {
+		repo, err := git.Open(ctx, run.Checkout)
+		if err != nil {
+			return p, err
+		}
+		if repo.CommonDir != p.Repo.CommonDir {
+			return p, fault.New(fault.Usage, "this repository is a copy, and run "+run.ID+" belongs to the one in "+run.Checkout, "go on with it there")
+		}
+		p.Repo = repo
+	}
+	run.Checkout = p.Repo.Path
+	return p, nil
+}
+
+func (p Project) reconfigure(ctx context.Context, run *store.Run, with Resumption) error {
+	if p.ConfigFile == "" {
+		p.ConfigFile = run.ConfigFile
+	}
+	if with.Reconfigure {
+		settings, err := p.settingsOf(ctx, run)
+		if err != nil {
+			return err
+		}
+		if settings.Budget == 0 {
+			settings.Budget = run.Config.Budget // It may have come from a flag, and must not lapse unasked.
+		}
+		run.Config, run.ConfigFile, run.Gate.CheckedAt = settings, p.ConfigFile, ""
+		if run.Gate.Checks = nil; run.Step == store.StepDeliver && run.Build != nil && run.Delivery == (store.Delivery{}) {
+			run.Step = store.StepJudge
+		}
+		for _, worktree := range run.Worktrees {
+			worktree.SetUpAt = ""
+		}
+	} else if err := run.Config.RestoreEnv(p.UserFile, p.ConfigFile); err != nil {
+		return err
+	}
+	if with.apply(run); with.Rounds > 0 {
+		run.ActiveLoop().Limit = run.ActiveLoop().Rounds + with.Rounds
+	}
+	if with.RedOK && run.Build != nil {
+		run.Build.BaseSettled = true
+	}
+	return nil
+}
+
+// grant gives a run back what it had used up, so that what a person has asked for can be made and reviewed.
+func grant(run *store.Run) {
+	switch loop := run.ActiveLoop(); run.Outcome {
+	case result.MaxRounds:
+		loop.Grant(run.Config.Rounds)
+	case result.QAFailed:
+		run.Gate.Retries = run.Config.QARetries
+		loop.Grant(min(run.Config.Rounds, run.Config.QARetries))
+	case result.NeedsDecision, result.NoSkill:
+		loop.Grant(1)
+	default:
+		return
+	}
+	if len(run.Gate.Red()) > 0 {
+		run.Gate.CheckedAt = "" // The cause may have been outside the tree.
+	}
+}
+
+// carryOn drives a run that another process began. then, if set, follows taking in a person's edits.
+func (p Project) carryOn(ctx context.Context, run *store.Run, owner *store.Owner, notes []string, then func(context.Context, *session.Session) error) (result.Result, error) {
+	run.Outcome, run.Reason, run.Error = result.Running, "", nil
+	if err := owner.Save(run); err != nil {
+		return result.Result{}, err
+	}
+	s := p.session(run, owner)
+	return drive(ctx, s, true, func(ctx context.Context) error {
+		for _, note := range notes {
+			s.Warn(note)
+		}
+		if err := takeEdits(ctx, s); err != nil || then == nil {
+			return err
+		}
+		return then(ctx, s)
+	}), nil
+}
+
+// takeEdits deals with what a person did in the run's worktree while it was stopped.
+func takeEdits(ctx context.Context, s *session.Session) error {
+	delivered := s.Run.Step == store.StepCleanUp || s.Run.Step == store.StepDone
+	if delivered && !s.Run.Worktrees[0].Made {
+		return nil
+	}
+	main, err := s.Main(ctx)
+	if err != nil {
+		return err
+	}
+	if delivered || s.Run.Delivery.Landing != nil || s.Run.NoFix() {
+		return main.KeepAside(ctx, "someone working in "+main.Path)
+	}
+	if midMerge, err := task.MidMerge(ctx, s, main); midMerge || err != nil {
+		return err
+	}
+	return review.OfChange(s, main).TakeEdits(ctx)
+}
