@@ -1,0 +1,37 @@
+// Package stories runs the built binary through one user story per script, with real git and fake agents.
+// internal/testkit/fakeagent explains agent.toml; commands_test.go, the commands that scripts have beside testscript's.
+package stories
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"twofold/internal/testkit/rig"
+)
+
+var bin string
+
+func TestMain(m *testing.M) { os.Exit(rig.Main(&bin, m.Run)) }
+
+func TestStories(t *testing.T) {
+	topics, err := os.ReadDir("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, topic := range topics {
+		t.Run(topic.Name(), func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, testscript.Params{
+				Dir: filepath.Join("testdata", topic.Name()), Cmds: commands, RequireExplicitExec: true, RequireUniqueNames: true,
+				Setup: func(env *testscript.Env) error {
+					vars, err := rig.Env(bin, env.WorkDir)
+					env.Vars = append(vars, "WORK="+env.WorkDir, "$=$")
+					return err
+				},
+			})
+		})
+	}
+}
