@@ -56,6 +56,9 @@ func (s script) review(input protocol.Input) protocol.ReviewAnswer {
 		if !due || cmp.Or(one.Focus, protocol.FocusAll) != input.Focus || !fits(one.Type, string(input.Type)) {
 			continue
 		}
+		if one.OnlyIfShown && !slices.Contains(input.Files, one.File) {
+			continue
+		}
 		if one.File == "" && len(input.Files) > 0 {
 			one.File = input.Files[0]
 		}

@@ -43,6 +43,8 @@ type finding struct {
 	File     string            `toml:"file"`     // the first file under review
 	Line     int               `toml:"line"`
 	Kind     protocol.FixKind  `toml:"kind"` // trivial
+	// OnlyIfShown raises it only in the part of a large change that has its file.
+	OnlyIfShown bool `toml:"only_if_shown"`
 
 	Verdict    protocol.Stance   `toml:"verdict"`     // confirm; also "none", "twice" and "invented"
 	Rated      protocol.Severity `toml:"rated"`       // the examiner's severity: the same
