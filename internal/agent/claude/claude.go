@@ -76,7 +76,7 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 	failure := seen.failure(ending, fail)
 	switch {
 	case failure == nil:
-		response.Answer = fail.Secrets.Bytes(seen.answer())
+		response.Answer = stream.BlankKeys(seen.answer(), spec.Env)
 		return response, nil
 	case ctx.Err() != nil:
 		return response, ctx.Err()

@@ -30,7 +30,7 @@ type event struct {
 	Limit limit `json:"rate_limit_info"`
 
 	// result
-	IsError        *bool           `json:"is_error"`
+	IsError        json.RawMessage `json:"is_error"`
 	Result         string          `json:"result"`
 	Errors         []string        `json:"errors"`
 	Answer         json.RawMessage `json:"structured_output"`

@@ -17,6 +17,8 @@ const howToLogIn = "run `claude auth login`, or set a valid ANTHROPIC_API_KEY"
 // failure is nil for a call that ran to its end, with an answer or without.
 func (t *transcript) failure(ending stream.Ending, fail stream.Failures) *agent.Error {
 	switch {
+	case t.result == nil && t.skipped:
+		return fail.AnswerTooLarge()
 	case t.result == nil:
 		return fail.Unfinished(ending)
 	case t.commands.Refusal() != "":

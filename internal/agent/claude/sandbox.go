@@ -2,11 +2,8 @@ package claude
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"runtime"
 
-	"twofold/internal/agent"
 	"twofold/internal/agent/stream"
 	"twofold/internal/proc"
 )
@@ -35,23 +32,4 @@ func probeSandbox(ctx context.Context, env stream.Env, user userSettings, fail s
 		return fail.Sandbox(stream.Complaint(reply, err), sandboxNeeds)
 	}
 	return nil
-}
-
-// Tidy implements agent.Tidier: the sandbox makes mount points for the paths that it protects.
-func (a *Agent) Tidy(repository agent.Repository) {
-	if !a.sandbox {
-		return
-	}
-	if removeEmpty(filepath.Join(repository.Checkout, ".claude", ".cc-writes")) {
-		removeEmpty(filepath.Join(repository.Checkout, ".claude"))
-	}
-	for _, name := range []string{"config.worktree", "glab-cli", "remotes", "info/.claude-sandbox-noreplace"} {
-		removeEmpty(filepath.Join(repository.GitDir, name))
-	}
-}
-
-func removeEmpty(path string) bool {
-	info, err := os.Lstat(path)
-	// Remove refuses a directory that holds anything.
-	return err == nil && (info.IsDir() || info.Mode().IsRegular() && info.Size() == 0) && os.Remove(path) == nil
 }

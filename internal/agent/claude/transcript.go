@@ -15,6 +15,8 @@ type transcript struct {
 	dir string
 
 	result *event
+	// skipped says that the latest line was too long to read.
+	skipped bool
 	// apiError is the class that Claude Code gave to the failure of the latest request.
 	apiError string
 	limit    limit
@@ -31,6 +33,7 @@ type transcript struct {
 
 // Read implements stream.Reader.
 func (t *transcript) Read(line []byte) stream.Effect {
+	t.skipped = false
 	var e event
 	// Some fields change their type from one kind of event to another; the rest are still decoded.
 	if err := json.Unmarshal(line, &e); err != nil {
@@ -57,6 +60,9 @@ func (t *transcript) Read(line []byte) stream.Effect {
 	}
 	return stream.Effect{}
 }
+
+// Skip implements stream.Reader.
+func (t *transcript) Skip() { t.skipped = true }
 
 func (t *transcript) partial(e event) *agent.Progress {
 	switch e.Event.Type {
@@ -123,6 +129,7 @@ func (t *transcript) answer() []byte {
 	return t.result.Answer
 }
 
+// succeeded wants a plain false: a missing or mistyped verdict is no success.
 func (t *transcript) succeeded() bool {
-	return t.result != nil && t.result.Subtype == "success" && t.result.IsError != nil && !*t.result.IsError
+	return t.result != nil && t.result.Subtype == "success" && string(t.result.IsError) == "false"
 }

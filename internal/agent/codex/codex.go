@@ -115,7 +115,7 @@ func (a *Agent) prepare(ctx context.Context, request agent.Request) (*call, erro
 func (a *Agent) environ() stream.Env { return stream.Inherited().With(a.settings.Env) }
 
 func (a *Agent) failures(env stream.Env, user userConfig) stream.Failures {
-	return stream.Failures{CLI: a.cli, Secrets: redact.New(append(env.List(), user.secrets(env)...))}
+	return stream.Failures{CLI: a.cli, Secrets: redact.New(user.secrets(env))}
 }
 
 // answer is empty unless the turn ended with a message.
@@ -134,5 +134,5 @@ func (c *call) answer(seen *transcript) ([]byte, error) {
 	if err != nil {
 		return nil, &agent.Error{Fault: fault.From(err)}
 	}
-	return c.fail.Secrets.Bytes([]byte(answer)), nil
+	return stream.BlankKeys([]byte(answer), c.user.secrets(c.env)), nil
 }

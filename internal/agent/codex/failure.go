@@ -22,8 +22,7 @@ func (t *transcript) failure(ending stream.Ending, fail stream.Failures, now tim
 		return fail.Unfinished(ending)
 	case t.commands.Refusal() != "":
 		return fail.Sandbox(t.commands.Refusal(), sandboxNeeds)
-	case ending.Overlong:
-		// The line that was skipped may have been the answer.
+	case t.skipped:
 		return fail.AnswerTooLarge()
 	}
 	return nil

@@ -45,6 +45,8 @@ type transcript struct {
 	complaint string
 	// message is the model's last, unless it went on working after it.
 	message string
+	// skipped says that a line too long to read came after it.
+	skipped bool
 	// retries counts the repeats of the latest request.
 	retries  int
 	tokens   int
@@ -77,12 +79,15 @@ func (t *transcript) Read(line []byte) stream.Effect {
 	return stream.Effect{}
 }
 
+// Skip implements stream.Reader.
+func (t *transcript) Skip() { t.skipped = true }
+
 func (t *transcript) item(it item, started bool) *agent.Progress {
 	switch it.Type {
 	case "error":
 		return nil // A warning from Codex, not from the model.
 	case "agent_message":
-		t.message = it.Text
+		t.message, t.skipped = it.Text, false
 		return &agent.Progress{Activity: "writing"}
 	case "reasoning", "todo_list":
 		return &agent.Progress{Activity: "thinking"}
@@ -100,7 +105,7 @@ func (it item) activity(dir string) string {
 	case it.Command != "":
 		// The command is wrapped as in `/bin/bash -c 'go test'`.
 		if words := strings.SplitN(it.Command, " ", 3); len(words) == 3 && (words[1] == "-c" || words[1] == "-lc") {
-			return "running " + strings.Trim(words[2], `'"`)
+			return "running " + unquote(words[2])
 		}
 		return "running " + it.Command
 	case len(it.Changes) > 0:
@@ -109,4 +114,11 @@ func (it item) activity(dir string) string {
 		return "waiting for its sub-agents"
 	}
 	return ""
+}
+
+func unquote(word string) string {
+	if last := len(word) - 1; last > 0 && word[0] == word[last] && (word[0] == '\'' || word[0] == '"') {
+		return word[1:last]
+	}
+	return word
 }

@@ -98,8 +98,9 @@ func configFlags(args []string) (pairs []string) {
 	return pairs
 }
 
-// secrets lists the providers' keys in the form of an environment, whatever the user has named them.
-func (u userConfig) secrets(env stream.Env) (entries []string) {
+// secrets is the environment plus the providers' keys under names that show them to be secret.
+func (u userConfig) secrets(env stream.Env) []string {
+	entries := env.List()
 	for _, p := range u.Providers {
 		entries = append(entries, "KEY="+env[p.KeyVariable], "KEY="+p.Token)
 		for value := range maps.Values(p.Headers) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"twofold/internal/agent"
+	"twofold/internal/agent/redact"
 	"twofold/internal/proc"
 )
 
@@ -34,6 +35,19 @@ func (e Env) With(layers ...Env) Env {
 		maps.Copy(merged, layer)
 	}
 	return merged
+}
+
+// minKeyBytes is shorter than any provider's key.
+const minKeyBytes = 20
+
+// BlankKeys blanks in an answer only those secrets that look like keys: a password
+// such as "postgres" is also a word, and blanking it would spoil paths and fixes.
+func BlankKeys(answer []byte, entries []string) []byte {
+	keys := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool {
+		_, value, _ := strings.Cut(entry, "=")
+		return len(value) < minKeyBytes || strings.ContainsAny(value, " \n@")
+	})
+	return redact.New(keys).Bytes(answer)
 }
 
 // List is the environment to start an agent with.

@@ -12,7 +12,10 @@ import (
 	"twofold/internal/text"
 )
 
-const messageBytes = 500
+const (
+	messageBytes = 500
+	readTheLogs  = "mend what it reports, then `twofold resume`; `twofold logs` has its output"
+)
 
 // Failures words a CLI's failures, so that both adapters name the same cures.
 type Failures struct {
@@ -74,7 +77,7 @@ func (f Failures) Sandbox(said, how string) *agent.Error {
 
 // Other is a failure of no known class.
 func (f Failures) Other(said string) *agent.Error {
-	return f.Fatal(fault.Agent, "failed", said, "mend what it reports, then `twofold resume`; `twofold logs` has its output")
+	return f.Fatal(fault.Agent, "failed", said, readTheLogs)
 }
 
 // AnswerTooLarge is an answer that was not read.
@@ -86,14 +89,11 @@ func (f Failures) AnswerTooLarge() *agent.Error {
 func (f Failures) Unfinished(ending Ending) *agent.Error {
 	const signalled = 128
 	said := LastWords(ending.Code, ending.Stderr)
-	switch {
-	case ending.Overlong:
-		return f.AnswerTooLarge()
-	case strings.Contains(ending.Stderr, "unknown option") || strings.Contains(ending.Stderr, "unexpected argument"):
+	if strings.Contains(ending.Stderr, "unknown option") || strings.Contains(ending.Stderr, "unexpected argument") {
 		return f.Fatal(fault.Agent, "does not know a flag", said,
 			fmt.Sprintf("%s (%s is known to work), or correct `args` under [agents.%s]; then `twofold resume --reconfigure`", f.reinstall(), f.Tested, f.Name))
 	}
-	failure := f.Fatal(fault.Agent, "ended without finishing", said, "mend what it reports, then `twofold resume`; `twofold logs` has its output")
+	failure := f.Fatal(fault.Agent, "ended without finishing", said, readTheLogs)
 	if ending.Code > signalled {
 		// A crash, or a machine short of memory.
 		failure.Class = agent.Transient

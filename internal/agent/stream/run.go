@@ -23,6 +23,8 @@ const (
 type Reader interface {
 	// Read takes one line, which it must not keep.
 	Read(line []byte) Effect
+	// Skip stands for a line that passed MaxLineBytes.
+	Skip()
 }
 
 // Effect is what one event means to the process that printed it.
@@ -40,8 +42,6 @@ type Ending struct {
 	Code int
 	// Stderr is the end of the error output, with keys blanked.
 	Stderr string
-	// Overlong says that a line was skipped for passing MaxLineBytes.
-	Overlong bool
 }
 
 // Run runs the process, feeds its output to reader, and serves the request's Log and Progress.
@@ -59,7 +59,7 @@ func Run(ctx context.Context, spec proc.Spec, request agent.Request, secrets *re
 	exit, err := proc.Run(ctx, spec)
 	stdout.flush()
 	stderr.flush()
-	return Ending{Code: exit.Code, Stderr: tail.String(), Overlong: f.overlong}, err
+	return Ending{Code: exit.Code, Stderr: tail.String()}, err
 }
 
 type follower struct {
@@ -68,16 +68,18 @@ type follower struct {
 	log      io.Writer
 	progress func(agent.Progress)
 	done     chan struct{}
-
-	final, overlong bool
+	final    bool
 }
 
 func (f *follower) event(line []byte, whole bool) {
 	var effect Effect
-	if whole && !f.final {
+	switch {
+	case f.final:
+	case whole:
 		effect = f.reader.Read(line)
+	default:
+		f.reader.Skip()
 	}
-	f.overlong = f.overlong || !whole
 	if !effect.Noise {
 		_, _ = f.log.Write(f.forLog(line, whole))
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -43,9 +44,11 @@ const (
 
 // Answer gives the structured answer. Nil lists are sent as empty ones, as the schemas ask.
 func Answer[A protocol.Answer](answer A) Reply {
-	// Within a JSON string, the quote before the colon would be escaped.
-	return AnswerJSON(strings.ReplaceAll(encode(answer), `":null`, `":[]`))
+	return AnswerJSON(nullMember.ReplaceAllString(encode(answer), `$1":[]`))
 }
+
+// nullMember does not match within a string, where the quote would be escaped.
+var nullMember = regexp.MustCompile(`(\w)":null`)
 
 // AnswerJSON gives a JSON object as the structured answer, whether or not it fits the schema.
 func AnswerJSON(answer string) Reply { return Reply{answer: answer} }

@@ -1,0 +1,169 @@
+package realcli_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"twofold/internal/agent"
+	"twofold/internal/config"
+	"twofold/internal/protocol"
+	model "twofold/internal/testkit/modelserver"
+)
+
+func TestCallCarriesSettingsAndReportsUsage(t *testing.T) {
+	forBoth(t, func(t *testing.T, rig *testRig) {
+		// As when Twofold is started from inside Claude Code.
+		rig.Vars["CLAUDECODE"], rig.Vars["CLAUDE_CODE_SESSION_ID"], rig.Vars["CLAUDE_CODE_SIMPLE"] = "1", "outer", "1"
+		rig.settings.Effort = "low"
+		rig.settings.Args = []string{"-c", `developer_instructions="from-args"`}
+		if rig.settings.Kind == config.KindClaude {
+			rig.settings.Args = []string{"--system-prompt", "from-args"}
+		}
+		rig.script(model.ReadFile("a.txt"), model.Answer(protocol.ReviewAnswer{}))
+		var activities []string
+		request := rig.request(agent.Read)
+		request.Model, request.Shared = "some-model", "Shared words. "+strings.Repeat("diff line\n", 30_000)
+		request.Progress = func(p agent.Progress) { activities = append(activities, p.Activity) }
+		usage := rig.wantAnswer(t.Context(), request, cleanReview).Usage
+
+		first := rig.server.Requests()[0]
+		if first.Model != "some-model" || first.Effort != "low" || first.Role != protocol.RoleReview {
+			t.Errorf("got model %q, effort %q and role %q", first.Model, first.Effort, first.Role)
+		}
+		if !first.Has("from-args") || !first.Has(strings.TrimSpace(request.Shared)) || !first.Has(request.Prompt) {
+			t.Error("the args or part of the prompt did not reach the model")
+		}
+		priced := rig.settings.Kind == config.KindClaude
+		if usage.Tokens != 2*(model.InputTokens+model.OutputTokens) || (usage.USD > 0) != priced || (usage.UnpricedTokens == 0) != priced {
+			t.Errorf("got usage %+v", usage)
+		}
+		if !slices.Contains(activities, "reading a.txt") && !slices.Contains(activities, "running cat 'a.txt'") {
+			t.Errorf("got activities %q", activities)
+		}
+	})
+}
+
+func TestOnlyTheLastMessageIsAnAnswer(t *testing.T) {
+	forBoth(t, func(t *testing.T, rig *testRig) {
+		rig.script(model.ReadFile("a.txt").After(cleanReview), model.Say(""))
+		if response, err := rig.call(agent.Read); err != nil || len(response.Answer) > 0 {
+			t.Errorf("got %q, %v; want no answer", response.Answer, err)
+		}
+	})
+}
+
+func TestAnInvalidAnswerNeverParses(t *testing.T) {
+	forBoth(t, func(t *testing.T, rig *testRig) {
+		rig.script(model.AnswerJSON("{}"))
+		response, err := rig.call(agent.Read)
+		if _, invalid := protocol.Parse[protocol.ReviewAnswer](protocol.RoleReview, response.Answer); err != nil || invalid == nil {
+			t.Errorf("got %q, %v; want an answer that can be asked for again", response.Answer, err)
+		}
+	})
+}
+
+func TestResultIsKeptWhenTheCLINeverExits(t *testing.T) {
+	forBoth(t, func(_ *testing.T, rig *testRig) {
+		rig.settings.Command = []string{"sh", "-c", `"$0" "$@" || exit; case "$1" in exec|--print) sleep 600; esac`, string(rig.settings.Kind)}
+		rig.finish(agent.Read)
+	})
+}
+
+func TestCancellingEndsTheCall(t *testing.T) {
+	forBoth(t, func(t *testing.T, rig *testRig) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		rig.handler = func(r *model.Request) model.Reply {
+			if len(r.Results) > 0 {
+				cancel()
+			}
+			return r.Next(model.ReadFile("a.txt"), model.Hang())
+		}
+		response, err := rig.agent().Call(ctx, rig.request(agent.Read))
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+		if rig.settings.Kind == config.KindClaude && response.Usage.USD == 0 {
+			t.Errorf("the cost so far was lost: %+v", response.Usage)
+		}
+	})
+}
+
+func TestClaudeShowsProgressAsAResponseBegins(t *testing.T) {
+	rig := newRig(t, config.KindClaude)
+	rig.script(model.Stall())
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	request, tokens := rig.request(agent.Read), 0
+	request.Progress = func(p agent.Progress) { tokens = p.Tokens; cancel() }
+	if _, err := rig.agent().Call(ctx, request); !errors.Is(err, context.Canceled) || tokens < model.InputTokens {
+		t.Errorf("got %v after %d tokens", err, tokens)
+	}
+}
+
+func TestClaudeTeamSharesOneCacheablePrefix(t *testing.T) {
+	rig := newRig(t, config.KindClaude)
+	rig.script(model.AnswerJSON(cleanReview))
+	var diff strings.Builder
+	for line := 0; diff.Len() < 50_000; line++ {
+		fmt.Fprintf(&diff, "+\ttotal += price(items[%d]) // one more line of the change\n", line)
+	}
+	for _, focus := range []string{"security", "performance", "tests"} {
+		request := rig.request(agent.Read)
+		request.Shared = "Review this change.\n" + diff.String()
+		request.Prompt = "Review the material given above. Your focus: " + strings.Repeat(focus+" ", 100)
+		rig.wantAnswer(t.Context(), request, cleanReview)
+	}
+	team := rig.server.Requests()
+	for _, member := range team {
+		share := 100 * len(member.Cacheable) / len(member.Body)
+		t.Logf("%d of %d bytes (%d%%) are cacheable", len(member.Cacheable), len(member.Body), share)
+		if member.Cacheable != team[0].Cacheable || share < 90 {
+			t.Errorf("same prefix: %t; its share: %d%%", member.Cacheable == team[0].Cacheable, share)
+		}
+	}
+}
+
+func TestCodexSpawnsARoleThatCannotWrite(t *testing.T) {
+	rig := newRig(t, config.KindCodex)
+	userConfig := filepath.Join(rig.Home, ".codex/config.toml")
+	before, _ := os.ReadFile(userConfig)
+	rig.handler = func(r *model.Request) model.Reply {
+		if r.SubAgent {
+			return r.Next(model.Shell("touch other.txt"), model.Say("report of the sub-agent"))
+		}
+		return r.Next(model.Spawn("security", "Look at a.txt."), model.AwaitSubAgent(), model.AnswerJSON(cleanReview))
+	}
+	request := rig.request(agent.Read)
+	request.SubAgents = []agent.SubAgent{{Name: "security", Description: "Finds \"holes\".", Instructions: "Mind the\n\\ \"locks\" 🔒."}}
+	rig.wantAnswer(t.Context(), request, cleanReview)
+
+	if children := rig.server.Matching(func(r *model.Request) bool { return r.SubAgent }); len(children) != 2 || !children[0].Has(request.SubAgents[0].Instructions) {
+		t.Errorf("%d requests came from a sub-agent, want two with its role's instructions", len(children))
+	}
+	if requests := rig.server.Requests(); !requests[len(requests)-1].Has("report of the sub-agent") {
+		t.Error("the lead did not get the report")
+	}
+	rig.wantStatus(rig.worktree, "")
+	if after, _ := os.ReadFile(userConfig); string(after) != string(before) {
+		t.Error("the user's config.toml changed")
+	}
+}
+
+func TestCodexWithoutSubAgentsIsOfferedNone(t *testing.T) {
+	rig := newRig(t, config.KindCodex)
+	rig.settings.SubAgents = new(false)
+	rig.script(model.AnswerJSON(cleanReview))
+	request := rig.request(agent.Read)
+	request.SubAgents = []agent.SubAgent{{Name: "security", Description: "Finds holes.", Instructions: "Mind the locks."}}
+	rig.wantAnswer(t.Context(), request, cleanReview)
+	if strings.Contains(string(rig.server.Requests()[0].Body), "spawn_agent") {
+		t.Error("the model was offered sub-agents")
+	}
+}
