@@ -56,7 +56,7 @@ func newRig(t *testing.T, kind config.AgentKind) *testRig {
 	rig.Git(rig.checkout, "init", "-q")
 	rig.Git(rig.checkout, "add", ".")
 	rig.Git(rig.checkout, "commit", "-qm", "first")
-	rig.Git(rig.checkout, "worktree", "add", "-q", "-rig", "work", rig.worktree)
+	rig.Git(rig.checkout, "worktree", "add", "-q", "-b", "work", rig.worktree)
 	rig.Git(rig.worktree, "commit", "-qm", "second", "--allow-empty")
 	t.Cleanup(func() {
 		if t.Failed() {
