@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Reviews the checkout in the current directory, and writes the job summary, the reports and the step's outputs.
+# It exits 0 only if the review was completed and left nothing from the chosen severity up.
+set -euo pipefail
+
+PATH=${RUNNER_TEMP:?}/twofold/bin:$PATH
+reports=$(mktemp -d "$RUNNER_TEMP/twofold-reports.XXXXXX")
+result=$reports/result.json
+log=$reports/log.txt
+summary=${GITHUB_STEP_SUMMARY:-$reports/summary.md}
+
+output() { printf '%s=%s\n' "$1" "$2" >>"${GITHUB_OUTPUT:-$reports/outputs.txt}"; }
+
+# fail takes fixed text only, since the runner obeys commands in the log.
+fail() {
+  echo "::error title=Twofold::$1"
+  exit 1
+}
+
+# not_reviewed ends a step that has no run to show.
+not_reviewed() {
+  printf '# Twofold did not review this change\n\n%s\n' "$1" >>"$summary"
+  if [[ -s $log ]]; then
+    { echo && tail -n 40 "$log" | sed 's/^/    /'; } >>"$summary"
+  fi
+  output outcome failed
+  fail "$1"
+}
+
+# field prints a top-level word of the JSON result. Not every runner has jq.
+field() { sed -n "s/^  \"$1\": \"\([a-z0-9-]*\)\",\$/\1/p" "$result"; }
+
+# find_base sets base, and fetches whatever the checkout lacks to find the merge base with it.
+find_base() {
+  local branch=${INPUT_BASE:-${GITHUB_BASE_REF:-}} shallow depth=()
+  branch=${branch#refs/heads/}
+  # In full, or a tag called origin/main would win.
+  base=refs/remotes/origin/$branch
+  git check-ref-format "$base" ||
+    not_reviewed "There is no base branch. Run on pull_request, or give a branch's name as the base input."
+  shallow=$(git rev-parse --is-shallow-repository) ||
+    not_reviewed "There is no checkout. Run actions/checkout first, with fetch-depth: 0."
+  if [[ $shallow == true ]]; then
+    depth=(--unshallow)
+  elif git show-ref --quiet --verify "$base"; then
+    return
+  fi
+  GIT_TERMINAL_PROMPT=0 git -c core.hooksPath=/dev/null fetch --quiet --no-tags --no-recurse-submodules \
+    ${depth[@]+"${depth[@]}"} origin "+refs/heads/$branch:$base" ||
+    not_reviewed "The base branch could not be fetched. Give actions/checkout fetch-depth: 0, and check the branch's name."
+}
+
+find_base
+arguments=(review --no-fix --json "--base=$base" "--fail-on=${INPUT_FAIL_ON:-high}")
+if [[ -n ${INPUT_BUDGET:-} ]]; then
+  arguments+=("--budget=$INPUT_BUDGET")
+fi
+if [[ -n ${INPUT_CONFIG:-} ]]; then
+  # It may hold keys, so it stays apart from the reports.
+  config=$(mktemp "$RUNNER_TEMP/twofold-config.XXXXXX")
+  trap 'rm -f "$config"' EXIT
+  printf '%s\n' "$INPUT_CONFIG" >"$config"
+  arguments+=("--config=$config")
+fi
+if [[ -n ${INPUT_ANTHROPIC_API_KEY:-} ]]; then
+  export ANTHROPIC_API_KEY=$INPUT_ANTHROPIC_API_KEY
+fi
+if [[ -n ${INPUT_OPENAI_API_KEY:-} ]]; then
+  export CODEX_API_KEY=$INPUT_OPENAI_API_KEY
+fi
+unset INPUT_CONFIG INPUT_ANTHROPIC_API_KEY INPUT_OPENAI_API_KEY
+
+status=0
+twofold "${arguments[@]}" 2>&1 >"$result" </dev/null | tee "$log" || status=$?
+output result-file "$result"
+run=$(field id)
+outcome=$(field outcome)
+if [[ -z $run ]]; then
+  not_reviewed "The review did not start, or left no result. The log says why."
+fi
+
+twofold show "$run" --format markdown >>"$summary"
+output outcome "$outcome"
+# An empty SARIF report would close the alerts of earlier reviews.
+if [[ $status:$outcome != 0:clean && $status:$outcome != 4:findings ]]; then
+  fail "The review was not completed, so it approves nothing. The job summary says why."
+fi
+twofold show "$run" --format sarif >"$reports/twofold.sarif"
+output sarif-file "$reports/twofold.sarif"
+echo "The reports are in $reports"
+if [[ $outcome == findings ]]; then
+  fail "The review left issues at or above the fail-on severity. The job summary has them."
+fi
