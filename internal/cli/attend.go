@@ -84,5 +84,6 @@ func (a *app) conclude(told result.Result) error {
 	if a.exitCode = told.Outcome.ExitCode(); a.json {
 		return report.Write(a.terminal.Out, report.JSON, told, report.Details{})
 	}
+	a.remark("") // It sets the summary off from the progress.
 	return report.Summary(a.terminal.Out, told)
 }

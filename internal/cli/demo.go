@@ -35,7 +35,7 @@ func (a *app) demo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	intro := "The agents in this demo are scripted: no model is called. Git, the checks and all else are real.\n"
+	intro := "The agents are scripted, so no model is called. Git and the checks are real.\n"
 	if a.json {
 		a.remark(intro)
 	} else {
@@ -48,7 +48,7 @@ func (a *app) demo(ctx context.Context) error {
 		return err
 	}
 	history, err := project.Repo.Graph(ctx)
-	a.say("\n" + history + "\n\nThe sample repository is kept. For the whole story: twofold -C " + text.ShellWord(project.Repo.Path) + " show")
+	a.say("\n" + history + "\n\nThe sample repository is kept. For the whole story:\n  twofold -C " + text.ShellWord(project.Repo.Path) + " show")
 	return err
 }
 
