@@ -2,7 +2,9 @@ package plan
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"unicode"
 
 	"twofold/internal/protocol"
 )
@@ -19,6 +21,18 @@ func Markdown(task string, subtasks []protocol.Subtask) string {
 			codeList(subtask.FilesToCreate), codeList(subtask.FilesToModify), codeList(subtask.DependsOn))
 	}
 	return doc.String()
+}
+
+var headingMark = regexp.MustCompile(`^#+\s+`)
+
+// Headline is the first line of a task or a description that has any words, fit to be a commit's subject.
+func Headline(description string) string {
+	for line := range strings.Lines(description) {
+		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			return headingMark.ReplaceAllString(strings.TrimSpace(line), "")
+		}
+	}
+	return "Do the task"
 }
 
 func codeList(names []string) string {

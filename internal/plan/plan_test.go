@@ -84,3 +84,13 @@ func TestMarkdown(t *testing.T) {
 		}
 	}
 }
+
+func TestHeadline(t *testing.T) {
+	for description, want := range map[string]string{
+		"## Add it\r\n\r\nAll of it.": "Add it", "#12 is back": "#12 is back", "#\n\n---\n  Add it": "Add it", "???": "Do the task",
+	} {
+		if got := Headline(description); got != want {
+			t.Errorf("%q: got %q, want %q", description, got, want)
+		}
+	}
+}

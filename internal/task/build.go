@@ -16,6 +16,7 @@ import (
 	"twofold/internal/schedule"
 	"twofold/internal/session"
 	"twofold/internal/store"
+	"twofold/internal/text"
 )
 
 // builder takes a run through planning and coding.
@@ -68,7 +69,14 @@ func (b *builder) planAndCode(ctx context.Context) error {
 		byID[subtask.ID] = subtask
 	}
 	b.pool.limit(len(subtasks))
-	err := schedule.Run(ctx, plan.Items(subtasks), b.Run.Config.Jobs, func(ctx context.Context, id string) error { return b.do(ctx, byID[id]) })
+	err := schedule.Run(ctx, plan.Items(subtasks), b.Run.Config.Jobs, func(ctx context.Context, id string) error {
+		err := b.do(ctx, byID[id])
+		if err != nil && ctx.Err() == nil && len(subtasks) > 1 {
+			// The run reports one failure, and only once the other coders have ended.
+			b.Say(fmt.Sprintf("The subtask %q has stopped: %s", id, text.Line(err.Error(), 300)))
+		}
+		return err
+	})
 	if err != nil {
 		return session.Gravest(err)
 	}
@@ -93,6 +101,10 @@ func (b *builder) tip() (tip git.ID) {
 
 func (b *builder) checkBase(ctx context.Context) (*session.Workspace, error) {
 	main, err := b.Main(ctx)
+	if err == nil {
+		// Even with nothing to check: QA will need it, and now it costs no time.
+		err = main.SetUp(ctx)
+	}
 	if err != nil || b.build.BaseSettled {
 		return main, err
 	}
@@ -117,12 +129,16 @@ func lastLines(output string) string {
 	return strings.Join(lines[max(0, len(lines)-30):], "\n")
 }
 
-// dropIdle removes the coders' worktrees that hold nothing, so that a stopped run keeps only what matters.
+// dropIdle removes the worktrees that hold nothing, so that a stopped run keeps only what matters.
 func (b *builder) dropIdle(ctx context.Context) (err error) {
 	if ctx.Err() != nil {
 		return nil // Removing a large tree would keep Ctrl-C waiting.
 	}
-	for _, name := range b.pool.idle() {
+	idle := b.pool.idle()
+	if b.Run.Step != store.StepPlan {
+		idle = append(idle, session.PlanWorkspace(b.Run.ID))
+	}
+	for _, name := range idle {
 		err = errors.Join(err, b.Drop(ctx, name))
 	}
 	return err

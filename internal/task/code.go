@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,13 +51,30 @@ func (b *builder) worktreeOf(ctx context.Context, subtask *store.Subtask) (*sess
 		return w, b.Update(func() { subtask.Worktree, subtask.Losses = w.Name(), w.Losses() })
 	}
 	w, err := b.Workspace(ctx, subtask.Worktree, b.tip())
-	if err != nil || w.Losses() == subtask.Losses {
-		return w, err
+	switch {
+	case err != nil:
+		return nil, err
+	case w.Losses() == subtask.Losses && subtask.Work != "":
+		return w, nil
+	case w.Losses() == subtask.Losses:
+		return w, b.refresh(ctx, w)
 	}
 	if err := w.SetUp(ctx); err != nil {
 		return nil, err
 	}
 	return w, b.Update(func() { subtask.Losses, subtask.Conflict, subtask.Replay = w.Losses(), nil, subtask.Work != "" })
+}
+
+// refresh gives a coder that left no edits what has come since: newer commits, and a new copy or setup.
+func (b *builder) refresh(ctx context.Context, w *session.Workspace) error {
+	head, err := w.Worktree.Head(ctx)
+	if err != nil || head != w.Head() {
+		return err
+	}
+	if edits, err := w.Work(ctx); err != nil || len(edits) > 0 {
+		return err
+	}
+	return bringTo(ctx, w, b.tip())
 }
 
 // keyOf names a subtask's calls by its place in the plan: its id is a model's text.
@@ -87,6 +106,11 @@ func (b *builder) code(ctx context.Context, subtask *store.Subtask, w *session.W
 			fmt.Sprintf("the coder of %q is blocked: %s", subtask.ID, said), "its edits are kept in "+w.Path+"; provide what it needs there, then resume"))
 	}
 	b.View(func() { subtask.Summary = answer.Summary })
+	// The check of the base shows which files the checks write, and the coder may have run them too.
+	if _, err := b.main(); err != nil {
+		return err
+	}
+	b.warnOfIgnored(ctx, subtask, w)
 	if changed, err := b.capture(ctx, subtask, w); changed || err != nil {
 		return err
 	}
@@ -96,6 +120,18 @@ func (b *builder) code(ctx context.Context, subtask *store.Subtask, w *session.W
 	}
 	return errors.Join(b.Update(func() { subtask.Idle, subtask.Attempt = true, subtask.Attempt+1 }), fault.New(fault.Blocked,
 		fmt.Sprintf("the coder of %q said done, but changed nothing: %s", subtask.ID, said), "`twofold resume` asks it again"))
+}
+
+// warnOfIgnored names the planned files that would otherwise vanish with the worktree, unnoticed.
+func (b *builder) warnOfIgnored(ctx context.Context, subtask *store.Subtask, w *session.Workspace) {
+	present := slices.DeleteFunc(slices.Clone(subtask.Files()), func(file string) bool {
+		_, err := os.Lstat(filepath.Join(w.Path, file))
+		return err != nil
+	})
+	// git refuses to answer for a path inside a submodule, which is not ignored either.
+	if ignored, _ := w.Ignored(ctx, present); len(ignored) > 0 {
+		b.Warn(fmt.Sprintf("git ignores %s, so what the subtask %q wrote there is not part of the change.", text.List(ignored), subtask.ID))
+	}
 }
 
 // capture stages the worktree's edits and keeps them as a private commit, which no later mishap can take away.
@@ -110,12 +146,9 @@ func (b *builder) capture(ctx context.Context, subtask *store.Subtask, w *sessio
 	}
 	var unplanned []string
 	if planned := subtask.Files(); subtask.Description != b.Run.Task || len(planned) > 0 {
-		unplanned = slices.DeleteFunc(git.Paths(changes), func(file string) bool { return slices.Contains(planned, file) })
+		unplanned = slices.DeleteFunc(git.Paths(changes), func(file string) bool {
+			return slices.ContainsFunc(planned, func(name string) bool { return file == name || strings.HasPrefix(file, name+"/") })
+		})
 	}
 	return true, b.Update(func() { subtask.Work, subtask.Conflict, subtask.Unplanned = work, nil, unplanned })
-}
-
-func firstLine(description string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(description), "\n")
-	return line
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"twofold/internal/fault"
 	"twofold/internal/git"
+	"twofold/internal/plan"
 	"twofold/internal/session"
 	"twofold/internal/store"
 	"twofold/internal/text"
@@ -29,7 +29,7 @@ func (b *builder) integrate(ctx context.Context, subtask *store.Subtask, w *sess
 			return err
 		}
 	}
-	subject := strings.TrimLeft(firstLine(subtask.Description), "# ")
+	subject := plan.Headline(subtask.Description)
 	commit, err := w.CommitStaged(ctx, subject, subtask.Summary)
 	if err != nil {
 		return err
@@ -63,12 +63,17 @@ func (b *builder) catchUp(ctx context.Context, subtask *store.Subtask, w *sessio
 	})
 }
 
+// resolveByHand asks for `git add`, the only sign that a conflict without markers is settled.
+func resolveByHand(w *session.Workspace) string {
+	return "resolve it in " + w.Path + ", `git add` the files"
+}
+
 // resolve holds no lock: other subtasks go on landing while the fixer works.
 func (b *builder) resolve(ctx context.Context, subtask *store.Subtask, w *session.Workspace) error {
 	err := w.Resolve(ctx, subtask.Conflict, "The first side of each conflict is what other subtasks of this task have committed (see `git log`). The second is this subtask:\n"+subtask.Description)
 	if unresolved, ok := errors.AsType[*session.UnresolvedError](err); ok {
 		return fault.New(fault.Conflict, fmt.Sprintf("the subtask %q conflicts with another, and %s", subtask.ID, unresolved.Why),
-			"resolve it in "+w.Path+" and resume, or just resume to have the fixer try again")
+			resolveByHand(w)+" and resume, or just resume to have the fixer try again")
 	} else if err != nil {
 		return err
 	}

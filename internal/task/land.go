@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -40,6 +41,9 @@ func (m *merger) checkRoom(ctx context.Context, tip git.ID) error {
 	holder, held, err := m.Repo.Holder(ctx, m.Run.Into)
 	if err != nil || !held {
 		return err
+	}
+	if _, err := os.Stat(holder.Path); err != nil {
+		return m.stuck(fmt.Sprintf("%s is checked out in %s, which is not there", m.Run.Into, holder.Path), "bring that directory back, or run `git worktree prune`")
 	}
 	if operation, err := holder.Operation(ctx); err != nil {
 		return err
@@ -96,7 +100,7 @@ func (m *merger) moveBranch(ctx context.Context) error {
 	case err != nil:
 		return err
 	case held:
-		err = holder.FastForward(ctx, m.Run.Into, landing.To)
+		err = m.fastForward(ctx, holder, landing.To)
 	default:
 		err = m.Repo.MoveBranch(ctx, m.Run.Into, landing.From, landing.To)
 	}
@@ -111,6 +115,16 @@ func (m *merger) moveBranch(ctx context.Context) error {
 		err = errors.New("the branch did not move")
 	}
 	return m.stuck(err.Error(), "clear what is in the way")
+}
+
+// fastForward never moves another branch, whatever git's list of worktrees says.
+func (m *merger) fastForward(ctx context.Context, holder git.Dir, to git.ID) error {
+	if current, err := holder.CurrentBranch(ctx); err != nil {
+		return err
+	} else if current != m.Run.Into {
+		return fmt.Errorf("%s is checked out somewhere, but not in %s", m.Run.Into, holder.Path)
+	}
+	return holder.FastForward(ctx, m.Run.Into, to)
 }
 
 // finishLanding completes a landing during which Twofold was killed.

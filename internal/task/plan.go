@@ -52,7 +52,7 @@ func (b *builder) cut(ctx context.Context) error {
 		}
 		b.Say("The plan has " + text.Count(len(subtasks), "subtask"))
 		for _, subtask := range subtasks {
-			b.Say("  " + subtask.ID + ": " + firstLine(subtask.Description))
+			b.Say("  " + subtask.ID + ": " + plan.Headline(subtask.Description))
 		}
 	}
 	return b.Update(func() { b.build.Subtasks = Subtasks(subtasks) })

@@ -95,13 +95,20 @@ func (p *pool) take(ctx context.Context, at git.ID) (*session.Workspace, error) 
 		<-one.warmed
 	}
 	w, err := p.session.Workspace(ctx, one.name, at)
-	if err == nil && w.Head() != at {
-		err = w.MoveTo(ctx, at, func() {})
-	}
 	if err != nil {
 		return nil, err
 	}
-	return w, w.SetUp(ctx)
+	return w, bringTo(ctx, w, at)
+}
+
+// bringTo sets a worktree that holds no edits up at a commit.
+func bringTo(ctx context.Context, w *session.Workspace, at git.ID) error {
+	if w.Head() != at {
+		if err := w.MoveTo(ctx, at, func() {}); err != nil {
+			return err
+		}
+	}
+	return w.SetUp(ctx)
 }
 
 // give takes back a worktree whose work is on the branch. It is the next to be used, being nearest the tip.
