@@ -19,7 +19,8 @@ func IsDocument(file string) bool {
 		readByPrograms := []string{"cmakelists", "requirements", "constraints", "robots", "conanfile"}
 		return !slices.ContainsFunc(readByPrograms, func(word string) bool { return strings.Contains(strings.ToLower(file), word) })
 	}
-	return slices.Contains([]string{"readme", "license", "licence", "copying", "notice", "changelog", "authors", "todo"}, name)
+	// In lower case, a name with no extension is as likely to be a script.
+	return name != path.Base(file) && slices.Contains([]string{"readme", "license", "licence", "copying", "notice", "changelog", "authors", "todo"}, name)
 }
 
 // HasCode says whether any of the files is code.

@@ -17,6 +17,8 @@ func TestTypeOf(t *testing.T) {
 		"api_spec.rst README.md": protocol.TypeArchitecture,
 		"planet.md":              protocol.TypeDesign,
 		"plan/notes.md":          protocol.TypeDesign,
+		"TODO":                   protocol.TypeDesign,
+		"bin/todo":               protocol.TypeCode,
 		"plan.go":                protocol.TypeCode,
 		"plan.md main.go":        protocol.TypeCode,
 		"requirements.txt":       protocol.TypeCode,

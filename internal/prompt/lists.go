@@ -54,7 +54,11 @@ func items(list []protocol.Item) string {
 		field("fix", item.Fix)
 		field("instruction", item.Instruction)
 		if verdict := item.Verdict; verdict != nil {
-			field("verdict", fmt.Sprintf("%s, severity %s, fix agreed: %t", verdict.Stance, verdict.Severity, verdict.FixAgreed))
+			stance := string(verdict.Stance)
+			if verdict.Stance != protocol.Refute {
+				stance += fmt.Sprintf(", severity %s, fix agreed: %t", verdict.Severity, verdict.FixAgreed)
+			}
+			field("verdict", stance)
 			field("verdict's reason", verdict.Reason)
 			field("verdict's own fix", verdict.Fix)
 		}
@@ -63,12 +67,19 @@ func items(list []protocol.Item) string {
 	return out.String()
 }
 
-// proofs is empty if no item has one.
+// proofs shows each test once, however many items it is for. It is empty if no item has one.
 func proofs(list []protocol.Item) string {
 	var out strings.Builder
+	ids := map[string][]string{}
 	for _, item := range list {
 		if item.Proof != nil {
-			fmt.Fprintf(&out, "%s\n%s\n", fence("test for "+item.ID, item.Proof.Test), fence("output of the checks with that test", item.Proof.Output))
+			ids[item.Proof.Test] = append(ids[item.Proof.Test], item.ID)
+		}
+	}
+	for _, item := range list {
+		if proof := item.Proof; proof != nil && ids[proof.Test][0] == item.ID {
+			name := "test for " + strings.Join(ids[proof.Test], ", ")
+			fmt.Fprintf(&out, "%s\n%s\n", fence(name, proof.Test), fence("output of the checks with that test", proof.Output))
 		}
 	}
 	return out.String()

@@ -91,6 +91,8 @@ type Area Focus
 // Examine asks for verdicts on the other side's findings.
 type Examine struct {
 	Setting
+	Whole    bool
+	Delta    bool
 	Findings []protocol.Item
 	Own      []protocol.Item
 	Earlier  []issue.Issue

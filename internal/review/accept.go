@@ -12,6 +12,7 @@ import (
 	"twofold/internal/protocol"
 	"twofold/internal/store"
 	"twofold/internal/text"
+	"twofold/internal/triage"
 )
 
 // settleFix commits what the fixer did, if git shows something that may be kept. Otherwise its issues go to a person.
@@ -56,10 +57,11 @@ func (l *Loop) settleFix(ctx context.Context, issues []issue.Issue, answer proto
 	return l.recordFix(commit, refusal)
 }
 
-// guarded returns the issues whose tests are in the worktree.
+// guarded returns the issues whose tests are in the worktree and must stay as they are.
 func (l *Loop) guarded() []issue.Issue {
 	return l.issuesWhere(func(i issue.Issue) bool {
-		return testApplies(i) && (slices.Contains(l.state.Guarded, i.ID) || slices.Contains(l.state.Fix.Proved, i.ID))
+		placed := slices.Contains(l.state.Guarded, i.ID) || slices.Contains(l.state.Fix.Proved, i.ID)
+		return placed && testApplies(i) && !triage.Reversed(l.Run.Issues, i.ID)
 	})
 }
 
@@ -80,7 +82,7 @@ func (l *Loop) objection(ctx context.Context, issues []issue.Issue, tree git.ID,
 		return "", nil
 	}
 	for _, earlier := range l.state.Fixes {
-		if undone, err := l.undoes(ctx, earlier, tree); undone || err != nil {
+		if undone, err := l.undoes(ctx, earlier, tree, git.Paths(changes)); undone || err != nil {
 			return "the fix would undo the fix of issue " + text.List(earlier.Issues), err
 		}
 	}
@@ -88,24 +90,22 @@ func (l *Loop) objection(ctx context.Context, issues []issue.Issue, tree git.ID,
 }
 
 // undoes says that tree, unlike the head, has every file of an earlier fix as it was before that fix.
-func (l *Loop) undoes(ctx context.Context, earlier store.MadeFix, tree git.ID) (bool, error) {
-	if slices.ContainsFunc(earlier.Issues, func(id string) bool { return slices.Contains(l.state.Fix.Issues, id) }) {
-		return false, nil // A second try may well start by taking back the first.
-	}
-	var differs [3]map[string]bool
+// A second try at the same issue may take back the first, as long as it puts something else in its place.
+func (l *Loop) undoes(ctx context.Context, earlier store.MadeFix, tree git.ID, edited []string) (bool, error) {
+	var since [3][]string
 	for i, other := range []git.ID{earlier.To, l.in.Head(), tree} {
 		changes, err := l.in.Changes(ctx, earlier.From, other)
 		if err != nil {
 			return false, err
 		}
-		differs[i] = map[string]bool{}
-		for _, file := range git.Paths(changes) {
-			if i == 0 || differs[0][file] {
-				differs[i][file] = true
-			}
-		}
+		since[i] = git.Paths(changes)
 	}
-	return len(differs[1]) > 0 && len(differs[2]) == 0, nil
+	fixed := func(file string) bool { return slices.Contains(since[0], file) }
+	secondTry := slices.ContainsFunc(earlier.Issues, func(id string) bool { return slices.Contains(l.state.Fix.Issues, id) })
+	if secondTry && slices.ContainsFunc(edited, func(file string) bool { return !fixed(file) }) {
+		return false, nil
+	}
+	return slices.ContainsFunc(since[1], fixed) && !slices.ContainsFunc(since[2], fixed), nil
 }
 
 // recordFix ends the fixer's call. A refusal sends its issues to a person, and uses up the retries that it was for.

@@ -74,7 +74,7 @@ func (r *round) verdictsOn(ctx context.Context, name string, b batch, item func(
 		Key: r.key(numbered(name+"-"+string(examiner), "-", b.index, b.count), input.Findings), Label: numbered(name, " ", b.index, b.count),
 		Role: protocol.RoleExamine, Seat: r.seat(examiner), In: r.in, Input: input,
 		Prompt: prompt.Render(prompt.Examine{
-			Setting: r.job, Findings: input.Findings, Own: others, Diff: diff, Earlier: r.issuesWhere(func(issue.Issue) bool { return true }),
+			Setting: r.job, Whole: r.state.Whole, Delta: r.delta, Findings: input.Findings, Own: others, Diff: diff, Earlier: r.allIssues(),
 		}),
 	})
 	return answer.Verdicts, err

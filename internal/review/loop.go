@@ -110,6 +110,10 @@ func (l *Loop) issuesIn(states ...issue.State) []issue.Issue {
 	return l.issuesWhere(func(i issue.Issue) bool { return slices.Contains(states, i.State) })
 }
 
+func (l *Loop) allIssues() []issue.Issue {
+	return l.issuesWhere(func(issue.Issue) bool { return true })
+}
+
 func (l *Loop) issuesWhere(wanted func(issue.Issue) bool) (found []issue.Issue) {
 	for _, one := range l.Run.Issues {
 		if one.Stage == l.stage && wanted(one) {

@@ -19,7 +19,7 @@ func repositoryPaths(repo git.Repo, paths []string, mustExist bool) (relative []
 		if err != nil && mustExist {
 			return nil, fault.New(fault.Usage, "there is no file or directory "+path, "check its spelling; to compare with a branch, use --base")
 		} else if err != nil {
-			resolved = path
+			resolved = resolveParents(path)
 		}
 		inside, err := filepath.Rel(repo.Path, resolved)
 		if err != nil || !filepath.IsLocal(inside) {
@@ -29,6 +29,17 @@ func repositoryPaths(repo git.Repo, paths []string, mustExist bool) (relative []
 	}
 	slices.Sort(relative)
 	return slices.Compact(relative), nil
+}
+
+// resolveParents follows the links in as much of a path as exists.
+func resolveParents(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolveParents(parent), filepath.Base(path))
+	}
+	return path
 }
 
 // ignoredFiles lists the files that git ignores but the user has named, alone or by their ignored directory.

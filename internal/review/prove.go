@@ -27,7 +27,7 @@ const maxTestBytes = 64 << 10
 
 // prove puts each serious dispute about code to a test, and has the other side look again at those that fail.
 func (r *round) prove(ctx context.Context) error {
-	disputes := r.findingsWhere(func(f issue.Finding) bool { return triage.Provable(f) && !change.IsDocument(f.File) })
+	disputes := r.disputes()
 	if len(disputes) == 0 || !r.Run.Config.Prove || r.kind != protocol.TypeCode || !r.hasChecks() {
 		return nil
 	}
@@ -41,13 +41,40 @@ func (r *round) prove(ctx context.Context) error {
 	}
 	r.enter(event.PhaseProve, r.number)
 	var jobs []func() error
-	for _, finding := range disputes {
-		jobs = append(jobs, func() error { return r.proveOne(ctx, finding) })
+	for _, one := range disputes {
+		jobs = append(jobs, func() error { return r.proveOne(ctx, one) })
 	}
 	if err := session.Together(r.Run.Config.Jobs, jobs...); err != nil {
 		return err
 	}
-	return r.examineProofs(ctx, slices.DeleteFunc(disputes, func(f *issue.Finding) bool { return !f.Proof.Valid }))
+	return r.examineProofs(ctx, r.findingsWhere(func(f issue.Finding) bool { return f.Proof != nil && f.Proof.Valid }))
+}
+
+// dispute is the refuted findings of one issue. The test for the first stands for them all.
+type dispute []*issue.Finding
+
+func (d dispute) record(proof *issue.Proof) {
+	for _, finding := range d {
+		finding.Proof = proof
+	}
+}
+
+func (r *round) disputes() (all []dispute) {
+	earlier, byID := r.allIssues(), map[string]*issue.Finding{}
+	for _, finding := range r.findings {
+		byID[finding.ID] = finding
+	}
+	for _, group := range triage.Disputes(r.answered(), r.rules()) {
+		if change.IsDocument(group[0].File) || triage.RepeatsDismissed(earlier, group[0]) {
+			continue
+		}
+		var one dispute
+		for _, finding := range group {
+			one = append(one, byID[finding.ID])
+		}
+		all = append(all, one)
+	}
+	return all
 }
 
 // endsRun tells the failures that stop the run from those that only leave a dispute to a person.
@@ -56,18 +83,19 @@ func endsRun(ctx context.Context, err error) bool {
 	return err != nil && (stopped || ctx.Err() != nil || fault.From(err).Kind == fault.Disk)
 }
 
-func (r *round) leaveUnproved(ctx context.Context, disputes []*issue.Finding, why error) error {
+func (r *round) leaveUnproved(ctx context.Context, disputes []dispute, why error) error {
 	if endsRun(ctx, why) {
 		return why
 	}
-	for _, finding := range disputes {
-		finding.Proof = &issue.Proof{Summary: "No test was tried: " + text.Line(why.Error(), 300) + "."}
+	for _, one := range disputes {
+		one.record(&issue.Proof{Summary: "No test was tried: " + text.Line(why.Error(), 300) + "."})
 	}
 	return nil
 }
 
-// proveOne gives the finding its Proof, valid or not.
-func (r *round) proveOne(ctx context.Context, finding *issue.Finding) error {
+// proveOne gives the dispute its Proof, valid or not.
+func (r *round) proveOne(ctx context.Context, disputed dispute) error {
+	finding := disputed[0]
 	key := r.key("prove-"+finding.ID, []protocol.Item{contestedItem(finding)})
 	scratch := r.Run.ID + "." + key
 	var attempt *store.ProofAttempt
@@ -90,7 +118,7 @@ func (r *round) proveOne(ctx context.Context, finding *issue.Finding) error {
 		}
 		r.Say(text.Line(finding.Title, 80) + ": " + proof.Summary)
 	}
-	finding.Proof = attempt.Proof
+	disputed.record(attempt.Proof)
 	return r.Drop(ctx, scratch)
 }
 

@@ -83,16 +83,28 @@ func (r *round) prepare(ctx context.Context) (err error) {
 	return nil
 }
 
-// settle triages the round and enters it in the state.
-func (r *round) settle() error {
+// answered returns the findings with all that has been said about them so far.
+func (r *round) answered() []issue.Finding {
 	findings := make([]issue.Finding, len(r.findings))
 	for i, finding := range r.findings {
 		findings[i] = *finding
 	}
+	return findings
+}
+
+func (r *round) rules() triage.Rules {
 	rules := triage.Rules{FixMinor: r.Run.Config.FixMinor, Agents: [2]string{r.seat(issue.First).Agent(), r.seat(issue.Second).Agent()}}
+	for _, earlier := range r.allIssues() {
+		rules.Earlier = append(rules.Earlier, earlier.ID)
+	}
+	return rules
+}
+
+// settle triages the round and enters it in the state.
+func (r *round) settle() error {
 	earlier := r.Run.Issues
 	err := r.Update(func() {
-		r.Run.Issues = triage.Carry(earlier, triage.Triage(findings, rules), r.stage, r.holding)
+		r.Run.Issues = triage.Carry(earlier, triage.Triage(r.answered(), r.rules()), r.stage, r.holding)
 		if !r.delta || r.state.NotReviewed == nil {
 			r.state.NotReviewed = map[string]string{}
 		}

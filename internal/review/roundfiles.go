@@ -23,7 +23,7 @@ func (r *round) writeRoundFiles() error {
 	files := report.RoundFiles(report.Round{
 		Number: r.number, Head: string(r.in.Head()), Team: r.state.Team,
 		Reviewers: [2]string{string(r.seat(issue.First)), string(r.seat(issue.Second))},
-		Issues:    r.issuesWhere(func(issue.Issue) bool { return true }),
+		Issues:    r.allIssues(),
 	})
 	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), safefile.FileMode); err != nil {

@@ -25,7 +25,7 @@ func beyondTests(ctx context.Context, dir git.Dir, from, to git.ID, changes []gi
 }
 
 // testModule matches an inline test module as Rust has them, up to the brace that closes it at the margin.
-var testModule = regexp.MustCompile(`(?ms)^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{\n.*?^\}$`)
+var testModule = regexp.MustCompile(`(?ms)^#\[cfg\((?:test|all\(test,[^\n]*\))\)\]\s*(?:#\[[^\n]*\]\s*)*(?:pub(?:\(\w+\))? )?mod \w+ \{\n.*?^\}$`)
 
 // addsToTestModule says that after is before with lines added, all of them inside test modules.
 func addsToTestModule(before, after string) bool {

@@ -51,11 +51,6 @@ func Contested(f issue.Finding) bool {
 	return !confirmed(f) || f.Verdict.Severity != f.Severity || !f.Verdict.FixAgreed
 }
 
-// Provable says that a dispute is serious enough to be put to a test.
-func Provable(f issue.Finding) bool {
-	return f.Severity.Rank() >= protocol.High.Rank() && f.Verdict != nil && f.Verdict.Stance == protocol.Refute && !withdrawn(f)
-}
-
 // Holding returns the ids of the fixes that both sides say hold, and that no reviewer says do not.
 // Each side has one list of answers for each of its reviewers.
 func Holding(sides [2][][]protocol.FixCheck) map[string]bool {
@@ -82,6 +77,7 @@ func Holding(sides [2][][]protocol.FixCheck) map[string]bool {
 }
 
 func confirmed(f issue.Finding) bool { return f.Verdict != nil && f.Verdict.Stance == protocol.Confirm }
+func refuted(f issue.Finding) bool   { return f.Verdict != nil && f.Verdict.Stance == protocol.Refute }
 func withdrawn(f issue.Finding) bool { return f.Reply != nil && f.Reply.Stance == protocol.Withdraw }
 func accepted(f issue.Finding) bool {
 	return f.Reply != nil && f.Reply.Stance == protocol.Accept && confirmed(f)

@@ -25,8 +25,9 @@ func TestCarry(t *testing.T) {
 		"a fix gets one more try":   {issue.FixUnreviewed, 1, false, nil, []issue.State{issue.Open}},
 		"but only one":              {issue.FixUnreviewed, 2, false, nil, []issue.State{issue.NeedsDecision}},
 		"raised again, so not held": {issue.FixUnreviewed, 1, true, &again, []issue.State{issue.Open}},
-		"a reversal":                {issue.FixUnreviewed, 1, true, linked(protocol.Medium), []issue.State{issue.NeedsDecision}},
-		"a late reversal":           {issue.Fixed, 1, false, linked(protocol.Medium), []issue.State{issue.NeedsDecision}},
+		"a reversal":                {issue.FixUnreviewed, 1, true, linked(protocol.Medium), []issue.State{issue.Fixed, issue.NeedsDecision}},
+		"a late reversal":           {issue.Fixed, 1, false, linked(protocol.Medium), []issue.State{issue.Fixed, issue.NeedsDecision}},
+		"back after its fix":        {issue.Fixed, 1, false, &again, []issue.State{issue.NeedsDecision}},
 		"dismissed stays dismissed": {issue.Dismissed, 0, false, &again, []issue.State{issue.Dismissed}},
 		"but hides nothing worse":   {issue.Dismissed, 0, false, linked(protocol.Critical), []issue.State{issue.Dismissed, issue.Open}},
 	} {
@@ -43,5 +44,16 @@ func TestCarry(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
+	}
+}
+
+func TestNoAccountOfAReversalIsFixedUnasked(t *testing.T) {
+	earlier := triage.Carry(nil, triage.Triage([]issue.Finding{raised("a", issue.First, protocol.High)}, triage.Rules{}), issue.StageChange, nil)
+	earlier[0].State = issue.Fixed
+	repeat, reversal := raised("a", issue.First, protocol.High), raised("b", issue.Second, protocol.Medium, sameAs("1"))
+	fresh := triage.Triage([]issue.Finding{repeat, reversal}, triage.Rules{Earlier: []string{"1"}})
+	carried := triage.Carry(earlier, fresh, issue.StageChange, nil)
+	if len(carried) != 2 || carried[0].State != issue.NeedsDecision || carried[1].State != issue.NeedsDecision {
+		t.Errorf("got %+v, want two questions", carried)
 	}
 }

@@ -13,6 +13,8 @@ type Rules struct {
 	FixMinor bool
 	// Agents names the two sides in positions.
 	Agents [2]string
+	// Earlier has the ids of earlier rounds' issues. Findings that are linked to the same one belong together.
+	Earlier []string
 }
 
 // Triage groups one round's findings into issues, most severe first and as yet without ids.
@@ -20,11 +22,22 @@ type Rules struct {
 func Triage(findings []issue.Finding, rules Rules) []issue.Issue {
 	findings = slices.SortedFunc(slices.Values(findings), mostSevereFirst)
 	var issues []issue.Issue
-	for _, group := range linkedGroups(findings) {
+	for _, group := range linkedGroups(findings, rules.Earlier) {
 		issues = append(issues, judge(group, rules))
 	}
 	slices.SortStableFunc(issues, func(a, b issue.Issue) int { return b.Severity.Rank() - a.Severity.Rank() })
 	return issues
+}
+
+// Disputes returns, for each issue that is worth a test, its refuted findings. The first is the one to be proved.
+func Disputes(findings []issue.Finding, rules Rules) (disputes [][]issue.Finding) {
+	for _, group := range linkedGroups(slices.SortedFunc(slices.Values(findings), mostSevereFirst), rules.Earlier) {
+		group = slices.DeleteFunc(group, func(f issue.Finding) bool { return !refuted(f) || withdrawn(f) })
+		if len(group) > 0 && group[0].Severity.Rank() >= protocol.High.Rank() {
+			disputes = append(disputes, group)
+		}
+	}
+	return disputes
 }
 
 // mostSevereFirst breaks ties by content, so that neither order nor side decides anything.
@@ -37,7 +50,7 @@ func mostSevereFirst(a, b issue.Finding) int {
 }
 
 // linkedGroups splits findings into the connected groups of their same_as links, keeping their order.
-func linkedGroups(findings []issue.Finding) [][]issue.Finding {
+func linkedGroups(findings []issue.Finding, earlier []string) [][]issue.Finding {
 	index := make(map[string]int, len(findings))
 	parent := make([]int, len(findings))
 	for i, finding := range findings {
@@ -57,6 +70,8 @@ func linkedGroups(findings []issue.Finding) [][]issue.Finding {
 		if twin, ok := index[finding.Verdict.SameAs]; ok {
 			a, b := root(i), root(twin)
 			parent[max(a, b)] = min(a, b)
+		} else if slices.Contains(earlier, finding.Verdict.SameAs) {
+			index[finding.Verdict.SameAs] = i
 		}
 	}
 	groups := make([][]issue.Finding, len(findings))

@@ -95,7 +95,8 @@ func TestWhatIsOwedAReplyOrAProof(t *testing.T) {
 		"high":           {finding: raised("a", issue.First, protocol.High, refuted), contested: true, provable: true},
 		"withdrawn":      {finding: raised("a", issue.First, protocol.High, refuted, replied(protocol.Withdraw)), contested: true},
 	} {
-		if contested, provable := triage.Contested(c.finding), triage.Provable(c.finding); contested != c.contested || provable != c.provable {
+		provable := len(triage.Disputes([]issue.Finding{c.finding}, triage.Rules{})) == 1
+		if contested := triage.Contested(c.finding); contested != c.contested || provable != c.provable {
 			t.Errorf("%s: contested %t, provable %t", name, contested, provable)
 		}
 	}
