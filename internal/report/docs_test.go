@@ -22,7 +22,7 @@ func TestTheManualNamesEveryFieldOfTheResult(t *testing.T) {
 		case reflect.Struct:
 			for field := range of.Fields() {
 				name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-				if name != "" && !strings.Contains(string(manual), "`"+name+"`") {
+				if name != "" && name != "-" && !strings.Contains(string(manual), "`"+name+"`") {
 					t.Errorf("docs/reports.md does not name %s of %s", name, of)
 				}
 				if field.IsExported() {

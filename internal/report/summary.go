@@ -69,7 +69,11 @@ func (s *summary) issues(g group) {
 	s.page.block("", g.Title())
 	for _, raised := range first(g.Issues) {
 		raised.Title = text.Line(raised.Title, summaryLineBytes/2)
-		s.page.add("  ", text.Line(phrase.Issue(raised), summaryLineBytes))
+		line := text.Line(phrase.Issue(raised), summaryLineBytes)
+		if (raised.State == issue.Fixed || raised.State == issue.FixUnreviewed) && raised.Proof != nil && raised.Proof.Valid {
+			line += ", proved by a test"
+		}
+		s.page.add("  ", line)
 		if raised.State.Unsettled() {
 			s.excerpt("     ", raised.Note)
 		}
