@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // The methods in this file are the only ones that change the user's files. They finish even after Ctrl-C.
@@ -25,7 +24,7 @@ func (r Repo) Holder(ctx context.Context, branch Branch) (holder Dir, ok bool, e
 			holder = Dir{Path: path}
 			if path == r.CommonDir {
 				// A submodule's checkout, or one with a separate git directory, is listed under that directory.
-				holder = r.Dir
+				holder = r.mainCheckout(ctx)
 			}
 		}
 		if field == "branch "+branch.Ref() || field == "detached" && holder.rebases(ctx, branch) {
@@ -33,6 +32,13 @@ func (r Repo) Holder(ctx context.Context, branch Branch) (holder Dir, ok bool, e
 		}
 	}
 	return Dir{}, false, err
+}
+
+func (r Repo) mainCheckout(ctx context.Context) Dir {
+	if path, err := (Dir{Path: r.CommonDir}).line(ctx, command("rev-parse", "--show-toplevel")); err == nil {
+		return Dir{Path: path}
+	}
+	return r.Dir
 }
 
 func (d Dir) rebases(ctx context.Context, branch Branch) bool {
@@ -51,8 +57,9 @@ func (d Dir) rebases(ctx context.Context, branch Branch) bool {
 // FastForward moves the checked-out branch, the index and the files together.
 // It changes nothing if an uncommitted or ignored file is in the way.
 func (d Dir) FastForward(ctx context.Context, branch Branch, to ID) error {
-	c := command("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(to))
-	c.settings, c.env = []string{withoutMergeOptions(branch)}, []string{"GIT_REFLOG_ACTION=twofold"}
+	// Unlike -c, --config-env takes a branch with "=" in its name.
+	c := command("--config-env="+withoutMergeOptions(branch)+"TWOFOLD_EMPTY", "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(to))
+	c.env = []string{"TWOFOLD_EMPTY=", "GIT_REFLOG_ACTION=twofold"}
 	_, _, err := d.do(context.WithoutCancel(ctx), c)
 	return err
 }
@@ -138,23 +145,3 @@ func writeAs(path string, content []byte, mode string) error {
 
 // Stage puts paths in the user's index. It only serves to finish a killed FastForward.
 func (d Dir) Stage(ctx context.Context, paths []string) error { return d.stage(ctx, nil, paths) }
-
-// ClearLocksSince removes the locks that a FastForward or MoveBranch leaves if it is killed,
-// provided that they date from the moments after it began.
-func (r Repo) ClearLocksSince(ctx context.Context, in Dir, branch Branch, began time.Time) error {
-	gitDir, err := in.gitDir(ctx)
-	if err != nil {
-		return err
-	}
-	for _, lock := range []string{
-		filepath.Join(gitDir, "index.lock"), filepath.Join(gitDir, "HEAD.lock"), filepath.Join(gitDir, "ORIG_HEAD.lock"),
-		filepath.Join(r.CommonDir, filepath.FromSlash(branch.Ref())+".lock"),
-	} {
-		if info, err := os.Stat(lock); err == nil && info.ModTime().After(began.Add(-time.Second)) && info.ModTime().Before(began.Add(time.Minute)) {
-			if err := os.Remove(lock); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}

@@ -30,11 +30,23 @@ func (w Worktree) Commit(ctx context.Context, message string, as Authority) (ID,
 	c.stdin, c.patience = strings.NewReader(message), as.Patience
 	if as.Patience == 0 {
 		c.args, c.env = append(c.args, "--no-gpg-sign"), privateIdentity
+	} else {
+		c.settings = w.usersHooks(ctx)
 	}
 	if _, _, err := w.do(ctx, c); err != nil {
 		return "", err
 	}
 	return w.Head(ctx)
+}
+
+// usersHooks has the hooks of the user's checkout run. A relative core.hooksPath would be looked for
+// in the worktree, which lacks ignored hooks and where an agent can edit tracked ones.
+func (w Worktree) usersHooks(ctx context.Context) (settings []string) {
+	dir, err := w.checkout.line(ctx, call{args: []string{"rev-parse", "--path-format=absolute", "--git-path", "hooks"}, seesHooks: true})
+	if err != nil {
+		return nil // git cannot make a path of an empty setting, which turns hooks off everywhere.
+	}
+	return []string{"core.hooksPath=" + dir}
 }
 
 // Replay applies a commit's change to the index and files, and returns the files that conflict.
@@ -67,7 +79,7 @@ func (w Worktree) combine(ctx context.Context, c call) ([]string, error) {
 // Merge makes the merge commit of HEAD and another, as `git merge --no-ff` does for the user.
 func (w Worktree) Merge(ctx context.Context, commit ID, message string, as Authority) (ID, error) {
 	c := command("merge", "--quiet", "--no-ff", "--no-edit", "--no-log", "--strategy=ort", "--cleanup=whitespace", "--message="+message, string(commit))
-	c.patience, c.settings = as.Patience, []string{withoutMergeOptions("HEAD")}
+	c.patience, c.settings = as.Patience, append(w.usersHooks(ctx), withoutMergeOptions("HEAD"))
 	if _, _, err := w.do(ctx, c); err != nil {
 		return "", err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -55,6 +56,11 @@ func (d Dir) FirstParent(ctx context.Context, commit ID) (ID, error) {
 		}
 	}
 	return "", err
+}
+
+// Subjects returns those of the last commits up to this one, merges aside.
+func (d Dir) Subjects(ctx context.Context, commit ID, count int) ([]string, error) {
+	return d.fields(ctx, command("log", "-z", "--no-merges", "--no-show-signature", "--format=%s", "-n", strconv.Itoa(count), string(commit), "--"))
 }
 
 // CurrentBranch is "" on a detached HEAD.

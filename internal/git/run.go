@@ -52,6 +52,8 @@ type call struct {
 	stdout io.Writer
 	// patience, if set, lets the user's hooks and signing run, for this long.
 	patience time.Duration
+	// seesHooks is for a command that asks about hooks, and runs none.
+	seesHooks bool
 	// answers are the exit codes beside 0 that are answers, not failures.
 	answers []int
 }
@@ -59,8 +61,10 @@ type call struct {
 func (d Dir) do(ctx context.Context, c call) (output string, code int, err error) {
 	settings := slices.Concat(fixedSettings, d.settings, c.settings)
 	env := slices.Concat(proc.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GIT_OPTIONAL_LOCKS=0"}, c.env)
-	if c.patience == 0 {
+	if c.patience == 0 && !c.seesHooks {
 		settings = append(settings, "core.hooksPath=/dev/null")
+	}
+	if c.patience == 0 {
 		env = append(env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_DIFF_OPTS=")
 	}
 	argv := []string{"git"}
@@ -89,7 +93,8 @@ func (d Dir) do(ctx context.Context, c call) (output string, code int, err error
 }
 
 func failure(c call, output string) error {
-	message := fmt.Sprintf("git %s failed: %s", c.args[0], strings.TrimSpace(output))
+	name := c.args[max(0, slices.IndexFunc(c.args, func(arg string) bool { return !strings.HasPrefix(arg, "-") }))]
+	message := fmt.Sprintf("git %s failed: %s", name, strings.TrimSpace(output))
 	switch {
 	case strings.Contains(output, "No space left on device"), strings.Contains(output, "Disk quota exceeded"):
 		return fault.New(fault.Disk, "the disk is full: "+message, "free some space, then try again")

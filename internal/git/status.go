@@ -2,13 +2,19 @@ package git
 
 import (
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"twofold/internal/proc"
+	"twofold/internal/safefile"
 )
 
 // Edit is a path that differs from HEAD.
@@ -31,12 +37,36 @@ func (d Dir) Edits(ctx context.Context) ([]Edit, error) {
 			edits = append(edits, Edit{Path: entry[2:], Untracked: true})
 		case '1':
 			parts := strings.SplitN(entry, " ", 9)
-			edits = append(edits, Edit{Path: parts[8], InSubmodule: parts[2][0] == 'S' && parts[2][2] == 'M'})
+			states, submodule, indexMode, fileMode, blob, path := parts[1], parts[2], parts[4], parts[5], parts[7], parts[8]
+			// Build output in a submodule is no edit. Nor is a file from before its filter or line-ending rule, which git calls modified for ever.
+			if states != ".M" || submodule != "S..U" && (indexMode != fileMode || !holdsBlob(filepath.Join(d.Path, path), blob)) {
+				edits = append(edits, Edit{Path: path, InSubmodule: submodule[0] == 'S' && submodule[2] == 'M'})
+			}
 		case 'u':
 			edits = append(edits, Edit{Path: strings.SplitN(entry, " ", 11)[10], Unmerged: true})
 		}
 	}
 	return edits, err
+}
+
+// holdsBlob says whether a file is the blob byte for byte, before any filter.
+func holdsBlob(path, blob string) bool {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	sum := sha256.New()
+	if len(blob) == 2*sha1.Size {
+		sum = sha1.New()
+	}
+	fmt.Fprintf(sum, "blob %d\x00", info.Size())
+	_, err = io.Copy(sum, file)
+	return err == nil && hex.EncodeToString(sum.Sum(nil)) == blob
 }
 
 // Untracked lists the untracked files, ignored ones included, that match patterns in gitignore syntax.
@@ -70,7 +100,7 @@ func (d Dir) Ignored(ctx context.Context, paths []string) ([]string, error) {
 // SwappedLineEndings returns those of paths whose files have lost the index's line endings,
 // each with the ending that it had.
 func (d Dir) SwappedLineEndings(ctx context.Context, paths []string) (map[string]string, error) {
-	swapped := map[string]string{}
+	swapped, converts := map[string]string{}, sync.OnceValue(func() bool { return d.convertsLineEndings(ctx) })
 	for batch := range slices.Chunk(paths, 400) {
 		entries, err := d.fields(ctx, command(append([]string{"ls-files", "-z", "--eol", "--"}, batch...)...))
 		if err != nil {
@@ -81,12 +111,17 @@ func (d Dir) SwappedLineEndings(ctx context.Context, paths []string) (map[string
 			switch endings := strings.Fields(info); {
 			case endings[0] == "i/crlf" && (endings[1] == "w/lf" || endings[1] == "w/mixed"):
 				swapped[path] = "\r\n"
-			case endings[0] == "i/lf" && endings[1] == "w/crlf" && !strings.Contains(info, "text"):
+			case endings[0] == "i/lf" && endings[1] == "w/crlf" && !strings.Contains(info, "text") && !converts():
 				swapped[path] = "\n"
 			}
 		}
 	}
 	return swapped, nil
+}
+
+func (d Dir) convertsLineEndings(ctx context.Context) bool {
+	setting, _ := d.line(ctx, question("config", "--type=bool-or-str", "core.autocrlf"))
+	return setting == "true" || setting == "input"
 }
 
 // Snapshot stores the files as they are, untracked ones and the named ignored ones included, and returns their tree.
@@ -105,12 +140,12 @@ func (d Dir) withSnapshot(ctx context.Context, ignored []string, use func(env []
 	if err != nil {
 		return err
 	}
-	scratch, err := os.MkdirTemp("", "twofold-index-")
+	scratch, remove, err := safefile.TempDir("twofold-index-")
 	if err != nil {
 		return err
 	}
 	defer proc.RemoveOnDeath(scratch)()
-	defer os.RemoveAll(scratch)
+	defer remove()
 	index := filepath.Join(scratch, "index")
 	if err := copyIndex(filepath.Join(gitDir, "index"), index); err != nil && !os.IsNotExist(err) {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"twofold/internal/fault"
 	"twofold/internal/safefile"
 )
 
@@ -18,14 +19,17 @@ type Worktree struct {
 	Dir
 	// admin is the worktree's directory inside the repository.
 	admin string
+	// checkout is the user's.
+	checkout Dir
 }
 
 // Worktree names the worktree at path, whose last element must be unique in the repository.
 func (r Repo) Worktree(path string) Worktree {
 	return Worktree{
 		// Agents and checks need the whole tree, however little of it the user has checked out.
-		Dir:   Dir{Path: path, settings: []string{"core.sparseCheckout=false"}},
-		admin: filepath.Join(r.CommonDir, "worktrees", filepath.Base(path)),
+		Dir:      Dir{Path: path, settings: []string{"core.sparseCheckout=false"}},
+		admin:    filepath.Join(r.CommonDir, "worktrees", filepath.Base(path)),
+		checkout: r.Dir,
 	}
 }
 
@@ -34,6 +38,25 @@ func (w Worktree) Exists() bool {
 	_, noDir := os.Stat(filepath.Join(w.Path, ".git"))
 	_, noRecord := os.Stat(filepath.Join(w.admin, "HEAD"))
 	return noDir == nil && noRecord == nil
+}
+
+// Relink points the worktree at its repository again, after that has moved or an agent has tampered with the link.
+func (w Worktree) Relink() error {
+	path, link := filepath.Join(w.Path, ".git"), "gitdir: "+w.admin+"\n"
+	info, err := os.Lstat(path)
+	switch {
+	case err == nil && info.IsDir():
+		return fault.New(fault.Git, w.Path+" has been made a repository of its own", "remove the directory "+path+", then resume")
+	case err == nil && info.Mode().IsRegular():
+		if now, _ := os.ReadFile(path); string(now) == link {
+			return nil
+		}
+	}
+	// It may be a symbolic link, which must not be written through.
+	if err := os.RemoveAll(path); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(link), safefile.FileMode)
 }
 
 // AddWorktree registers w, detached at a commit and with no files yet.
@@ -83,22 +106,6 @@ func RemoveTree(root string) error {
 		})
 	}
 	return os.RemoveAll(root)
-}
-
-// ClearLocks removes the lock files of a killed git. Nothing may be running in the worktree.
-func (w Worktree) ClearLocks() error {
-	entries, err := os.ReadDir(w.admin)
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".lock") {
-			err = errors.Join(err, os.Remove(filepath.Join(w.admin, entry.Name())))
-		}
-	}
-	return err
-}
-
-// ClearBranchLock removes the lock of a killed git on one of Twofold's own branches.
-func (r Repo) ClearBranchLock(branch Branch) {
-	_ = os.Remove(filepath.Join(r.CommonDir, filepath.FromSlash(branch.Ref())+".lock"))
 }
 
 // Reset makes HEAD, the index and the tracked files equal a commit, and forgets any merge.

@@ -37,9 +37,12 @@ func dropBranch(ctx context.Context, s *session.Session) error {
 		return err
 	}
 	why, err := Project{Repo: s.Repo}.whyKeepBranch(ctx, s.Run, tip)
-	if err != nil || why != "" {
-		s.Warn(fmt.Sprintf("The branch %s is kept, since %s.", s.Run.Branch, why))
+	if err != nil {
 		return err
+	}
+	if why != "" {
+		s.Warn(fmt.Sprintf("The branch %s is kept, since %s.", s.Run.Branch, why))
+		return nil
 	}
 	return s.Repo.DeleteBranch(ctx, s.Run.Branch, tip)
 }

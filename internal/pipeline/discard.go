@@ -36,7 +36,7 @@ func (p Project) Discard(ctx context.Context, prefix string) (gone Discarded, er
 	root, err := p.worktreeRoot()
 	run, unreadable := owner.Read()
 	if unreadable == nil {
-		if _, err = p.homeOf(ctx, run); err == nil {
+		if _, err = p.takeOver(ctx, run); err == nil {
 			root = run.WorktreeRoot
 		}
 	}

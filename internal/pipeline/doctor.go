@@ -58,6 +58,10 @@ func (p Project) examineRepository(ctx context.Context, commits bool) []Exam {
 		err = fault.New(fault.Environment, fmt.Sprintf("this repository's files need the git filter %q, and %s is not installed", filter, program), "install "+program)
 	}
 	exams := []Exam{examOf("repository", "checkout", p.Repo.Path, err)}
+	if tip, _ := p.Repo.Tip(ctx, "twofold"); tip != "" {
+		exams = append(exams, examOf("repository", "branches", "",
+			fault.New(fault.Environment, "the branch twofold keeps git from making the run's branch, twofold/RUN", "rename it: `git branch -m twofold NAME`")))
+	}
 	if !commits {
 		return exams
 	}
@@ -65,6 +69,16 @@ func (p Project) examineRepository(ctx context.Context, commits bool) []Exam {
 		err = fault.New(fault.Environment, "git does not know who you are, so nothing could be committed", "set `git config --global user.name` and `git config --global user.email`")
 	}
 	return append(exams, examOf("repository", "identity", "set", err))
+}
+
+// explain blames a failure of git on what is wrong with the repository, if anything is.
+func (p Project) explain(ctx context.Context, err error) error {
+	if fault.From(err).Kind == fault.Git {
+		if problem := p.examineRepository(ctx, false)[0].Problem; problem != nil {
+			return problem
+		}
+	}
+	return err
 }
 
 // preflight is doctor's look at what the rest of one run needs. It returns what is worth saying as the run starts.

@@ -85,7 +85,7 @@ func tidy(s *session.Session) {
 	} else if s.Run.ActiveLoop().Rounds > 0 {
 		s.Note("The round files are kept in " + s.Owner.Dir())
 	}
-	_ = os.RemoveAll(s.Scratch(""))
+	_ = os.RemoveAll(s.Run.ScratchDir())
 	for name, one := range s.Agents {
 		called := false
 		for _, call := range s.Run.Calls {

@@ -31,7 +31,7 @@ func (p Project) Merge(ctx context.Context, prefix string, force bool) (none res
 	case !run.Passed() && run.Build != nil && run.Head() == run.Base:
 		return none, fault.New(fault.Usage, "run "+run.ID+" has no commits to merge", "go on with `"+run.Result().Next+"`")
 	}
-	if p, err = p.homeOf(ctx, run); err != nil {
+	if p, err = p.takeOver(ctx, run); err != nil {
 		return none, err
 	}
 	if err := p.reconfigure(ctx, run, Resumption{}); err != nil {

@@ -10,7 +10,6 @@ import (
 
 	"twofold/internal/fault"
 	"twofold/internal/git"
-	"twofold/internal/result"
 	"twofold/internal/store"
 )
 
@@ -95,9 +94,5 @@ func (p Project) pruneRun(ctx context.Context, id string, olderThan time.Duratio
 }
 
 func unfinished(run *store.Run) string {
-	outcome := run.Outcome
-	if outcome == result.Running {
-		outcome = result.Interrupted
-	}
-	return fmt.Sprintf("it is unfinished (%s), and its branch and worktrees may hold work: resume or discard it", outcome)
+	return fmt.Sprintf("it is unfinished (%s), and its branch and worktrees may hold work: resume or discard it", run.Outcome)
 }

@@ -2,11 +2,7 @@ package pipeline
 
 import (
 	"context"
-	"os"
 
-	"twofold/internal/fault"
-	"twofold/internal/git"
-	"twofold/internal/proc"
 	"twofold/internal/result"
 	"twofold/internal/review"
 	"twofold/internal/session"
@@ -32,7 +28,7 @@ func (p Project) Resume(ctx context.Context, prefix string, with Resumption) (no
 	if run.Outcome.Finished() {
 		return run.Result(), nil
 	}
-	if p, err = p.homeOf(ctx, run); err != nil {
+	if p, err = p.takeOver(ctx, run); err != nil {
 		return none, err
 	}
 	if err := p.reconfigure(ctx, run, with); err != nil {
@@ -50,44 +46,6 @@ func (p Project) Resume(ctx context.Context, prefix string, with Resumption) (no
 	}
 	grant(run)
 	return p.carryOn(ctx, run, owner, notes, nil)
-}
-
-// own finds a run and takes its lock. What a dead owner left running is ended first.
-func (p Project) own(ctx context.Context, prefix string, applies func(*store.Run) bool) (*store.Run, *store.Owner, error) {
-	found, err := p.Store.Find(prefix, p.Repo.Path, applies)
-	if err != nil {
-		return nil, nil, err
-	}
-	owner, err := p.Store.Own(ctx, found.ID)
-	if err != nil {
-		return nil, nil, err
-	}
-	run, err := owner.Read()
-	if err != nil {
-		owner.Release()
-		return nil, nil, err
-	}
-	if run.Outcome == result.Running {
-		proc.Sweep(owner.Dir())
-		run.Outcome, run.Reason = result.Interrupted, found.Reason
-	}
-	return run, owner, nil
-}
-
-// homeOf returns the project as the run's own checkout sees it, which may be another than this one.
-func (p Project) homeOf(ctx context.Context, run *store.Run) (Project, error) {
-	if _, gone := os.Stat(run.Checkout); gone == nil && run.Checkout != p.Repo.Path {
-		repo, err := git.Open(ctx, run.Checkout)
-		if err != nil {
-			return p, err
-		}
-		if repo.CommonDir != p.Repo.CommonDir {
-			return p, fault.New(fault.Usage, "this repository is a copy, and run "+run.ID+" belongs to the one in "+run.Checkout, "go on with it there")
-		}
-		p.Repo = repo
-	}
-	run.Checkout = p.Repo.Path
-	return p, nil
 }
 
 func (p Project) reconfigure(ctx context.Context, run *store.Run, with Resumption) error {
@@ -109,6 +67,7 @@ func (p Project) reconfigure(ctx context.Context, run *store.Run, with Resumptio
 		for _, worktree := range run.Worktrees {
 			worktree.SetUpAt = ""
 		}
+		run.Limits = nil // The agents may have another account by now.
 	} else if err := run.Config.RestoreEnv(p.UserFile, p.ConfigFile); err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ import (
 func (p Project) RunReview(ctx context.Context, selection review.Selection, flags Flags) (result.Result, error) {
 	target, err := review.Resolve(ctx, p.Repo, selection)
 	if err != nil {
-		return result.Result{}, err
+		return result.Result{}, p.explain(ctx, err)
 	}
 	if selection.FailOn != "" && !target.NoFix {
 		return result.Result{}, fault.New(fault.Usage, "--fail-on is for a review that fixes nothing", "add --no-fix")

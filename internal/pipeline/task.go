@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"twofold/internal/fault"
 	"twofold/internal/git"
+	"twofold/internal/plan"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
 	"twofold/internal/store"
@@ -37,9 +37,8 @@ func (p Project) RunTask(ctx context.Context, asked Task, flags Flags) (result.R
 	if err != nil {
 		return result.Result{}, err
 	}
-	title, _, _ := strings.Cut(asked.Text, "\n")
 	run := &store.Run{
-		Kind: result.KindTask, Title: text.Line(strings.TrimLeft(title, "# "), 100), Task: asked.Text, Step: store.StepPlan, Into: into, Base: base,
+		Kind: result.KindTask, Title: text.Line(plan.Headline(asked.Text), 100), Task: asked.Text, Step: store.StepPlan, Into: into, Base: base,
 		Loop: store.Loop{From: base}, Delivery: store.Delivery{NoMerge: asked.NoMerge},
 		Build: &store.Build{
 			Planner: cmp.Or(asked.Planner, store.PlannerAuto), ReviewPlan: asked.ReviewPlan, BaseSettled: asked.RedOK,
@@ -48,7 +47,7 @@ func (p Project) RunTask(ctx context.Context, asked Task, flags Flags) (result.R
 	}
 	warnings, err := p.taskWarnings(ctx, asked.Text)
 	if err != nil {
-		return result.Result{}, err
+		return result.Result{}, p.explain(ctx, err)
 	}
 	var files []string
 	for _, subtask := range asked.Subtasks {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -39,5 +40,26 @@ func TestLockHasOneHolder(t *testing.T) {
 		}
 		cancel()
 		unlock()
+	}
+}
+
+func TestTempDirRemovesOnlyAbandonedOnes(t *testing.T) {
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	live, removeLive, err := safefile.TempDir("mine-")
+	for _, name := range []string{"mine-abandoned", "other"} {
+		err = errors.Join(err, os.Mkdir(filepath.Join(temp, name), 0o700))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer removeLive()
+	_, remove, err := safefile.TempDir("mine-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	remove()
+	if left, _ := filepath.Glob(filepath.Join(temp, "*")); !slices.Equal(left, []string{live, filepath.Join(temp, "other")}) {
+		t.Errorf("left %q", left)
 	}
 }

@@ -141,6 +141,8 @@ func (c *liveCall) obtain(ctx context.Context, validate func(raw []byte) error) 
 		if err != nil {
 			return err
 		}
+		// An answer goes on into commits, reports and the other vendor's prompts.
+		response.Answer = c.secrets().Bytes(response.Answer)
 		invalid := validate(response.Answer)
 		switch {
 		case invalid == nil:

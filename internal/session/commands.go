@@ -52,7 +52,7 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID) error {
 	if err := project.Copy(s.Repo.Path, w.Path, copies); err != nil {
 		return err
 	}
-	if len(s.Run.Config.Setup) == 0 {
+	if len(s.Run.Config.Setup) == 0 && len(copies) == 0 {
 		return w.addForeign(nil, commit)
 	}
 	for _, command := range s.Run.Config.Setup {
@@ -76,9 +76,7 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID) error {
 }
 
 func (w *Workspace) addForeign(paths []string, setUpAt git.ID) error {
-	all := slices.Concat(w.state.Foreign, paths)
-	slices.Sort(all)
-	w.session.View(func() { w.state.Foreign, w.state.SetUpAt = slices.Compact(all), setUpAt })
+	w.session.View(func() { w.state.Foreign, w.state.SetUpAt = union(w.state.Foreign, paths), setUpAt })
 	if len(paths) == 0 {
 		return nil
 	}
@@ -113,8 +111,11 @@ func (w *Workspace) Check(ctx context.Context, commit git.ID, commands []string)
 				break
 			}
 			var check result.Check
-			check, err = w.shell(ctx, "check", command)
+			check, err = w.shell(ctx, w.checkName(commit), command)
 			checks = append(checks, check)
+		}
+		if err == nil && w.Branch != "" && len(store.Gate{Checks: checks}.Red()) == 0 {
+			err = w.noteByproducts(ctx)
 		}
 		if err != nil {
 			return nil, err
@@ -122,6 +123,30 @@ func (w *Workspace) Check(ctx context.Context, commit git.ID, commands []string)
 		return nil, w.Restore(ctx, w.Head())
 	})
 	return checks, err
+}
+
+// noteByproducts records the files that green checks have written, since agents run the checks too.
+// What a red one writes, such as a generated file, may be just what the change lacks.
+func (w *Workspace) noteByproducts(ctx context.Context) error {
+	edits, err := w.Work(ctx)
+	written := pathsOf(slices.DeleteFunc(edits, func(edit git.Edit) bool { return !edit.Untracked }))
+	w.session.View(func() { w.session.Run.Gate.Byproducts = union(w.session.Run.Gate.Byproducts, written) })
+	return err
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+// checkName keeps a check that may well fail from reading as if the run's own were red.
+func (w *Workspace) checkName(commit git.ID) string {
+	switch {
+	case w.Branch == "":
+		return "check with the new test"
+	case commit != w.Head():
+		return "check before the fix"
+	}
+	return "check"
 }
 
 // shell runs one of the project's commands and judges it by its exit code. A time-out is a failure.
@@ -144,7 +169,7 @@ func (w *Workspace) shell(ctx context.Context, kind, command string) (result.Che
 	if failure == "" {
 		return result.Check{Command: command, Passed: true}, nil
 	}
-	return result.Check{Command: command, Output: output.String() + "[" + failure + "]"}, err
+	return result.Check{Command: command, Output: s.secrets().String(output.String()) + "[" + failure + "]"}, err
 }
 
 // livelyWriter reports output as a sign of life.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ func (e *UnresolvedError) Error() string { return e.Why }
 // Resolve has the fixer resolve the merge that waits in the workspace. meeting describes the two changes.
 func (w *Workspace) Resolve(ctx context.Context, conflict *store.Conflict, meeting string) error {
 	s := w.session
-	if conflict.Attempt > 0 && len(w.Marked(ctx, conflict.Files)) == 0 {
+	if conflict.Attempt > 0 && len(w.Unresolved(ctx, conflict.Files)) == 0 {
 		return nil // A person has resolved it.
 	}
 	s.Emit(event.Noted{Text: "Conflict in " + text.List(conflict.Files) + "; calling the fixer"})
@@ -49,6 +50,31 @@ func (w *Workspace) Resolve(ctx context.Context, conflict *store.Conflict, meeti
 		why = "the fixer left the conflict in " + text.List(marked) + " unresolved"
 	}
 	return errors.Join(s.Update(func() { conflict.Attempt++ }), &UnresolvedError{Why: why})
+}
+
+// Unresolved returns those of the files that still have markers, or that git left as one side had them
+// and nobody has staged: a deletion or a binary file conflicts without markers.
+func (w *Workspace) Unresolved(ctx context.Context, files []string) []string {
+	marked := w.Marked(ctx, files)
+	edits, err := w.Edits(ctx)
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		unmerged := slices.ContainsFunc(edits, func(edit git.Edit) bool { return edit.Unmerged && edit.Path == file })
+		return err == nil && !slices.Contains(marked, file) && (!unmerged || !w.holdsOneSide(ctx, file))
+	})
+}
+
+func (w *Workspace) holdsOneSide(ctx context.Context, file string) bool {
+	path := filepath.Join(w.Path, file)
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxFileBytes {
+		return err == nil
+	}
+	now, _ := os.ReadFile(path)
+	// The index holds the two sides of a conflict as its stages 2 and 3.
+	return slices.ContainsFunc([]git.ID{":2", ":3"}, func(stage git.ID) bool {
+		side, err := w.ReadFile(ctx, stage, file)
+		return err == nil && bytes.Equal(side, now)
+	})
 }
 
 var conflictMarker = regexp.MustCompile(`(?m)^(<{7,}|>{7,})( |\r?$)`)

@@ -114,6 +114,12 @@ func (w *Workspace) StageWork(ctx context.Context) (git.ID, error) {
 	if err != nil {
 		return "", err
 	}
+	w.session.View(func() {
+		edits = slices.DeleteFunc(edits, func(edit git.Edit) bool {
+			_, byproduct := slices.BinarySearch(w.session.Run.Gate.Byproducts, edit.Path)
+			return byproduct && edit.Untracked
+		})
+	})
 	for _, edit := range edits {
 		if edit.InSubmodule || strings.HasSuffix(edit.Path, "/") {
 			return "", fault.New(fault.Git, fmt.Sprintf("%s is a repository of its own, so the edits in it cannot be committed here", filepath.Join(w.Path, edit.Path)),
@@ -144,12 +150,25 @@ func (w *Workspace) keepLineEndings(ctx context.Context, edits []git.Edit) error
 			return err
 		}
 		content = bytes.ReplaceAll(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), []byte("\n"), []byte(ending))
-		if err := os.WriteFile(path, content, 0); err != nil {
+		if err := w.replaceFile(path, content); err != nil {
 			return err
 		}
 		w.session.Say("Put back the line endings of " + name)
 	}
 	return nil
+}
+
+// replaceFile is atomic, and keeps its draft out of the worktree, where it would pass for work.
+func (w *Workspace) replaceFile(path string, content []byte) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	draft := w.session.Scratch(w.Name() + ".draft")
+	if err := errors.Join(safefile.Write(draft, content), os.Chmod(draft, info.Mode())); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
 }
 
 // Authority says how commits are made here: as the user for a task's code, and privately for all else.
@@ -158,11 +177,11 @@ func (w *Workspace) Authority() git.Authority {
 	if run.Build == nil || w.Name() == PlanWorkspace(run.ID) {
 		return git.Authority{}
 	}
-	return git.Authority{Patience: min(run.Config.CheckTimeout.Duration, run.Config.CallTimeout.Duration, hookPatience)}
+	return git.Authority{Patience: min(run.Config.CheckTimeout.Duration, run.Config.CallTimeout.Duration, HookPatience)}
 }
 
-// hookPatience is long enough for a hook that runs a test suite.
-const hookPatience = 10 * time.Minute
+// HookPatience is long enough for a hook that runs a test suite.
+const HookPatience = 10 * time.Minute
 
 // PlanWorkspace names the worktree in which a run's plan is made and reviewed.
 func PlanWorkspace(run string) string { return run + ".plan" }
@@ -170,6 +189,14 @@ func PlanWorkspace(run string) string { return run + ".plan" }
 // CommitStaged commits the index. Whatever a hook changed without staging it is undone,
 // so that the files that are checked and reviewed are the commit's.
 func (w *Workspace) CommitStaged(ctx context.Context, subject, body string) (git.ID, error) {
+	if w.Authority().Patience != 0 {
+		// A hook may refuse a message that is not in the project's style.
+		recent, err := w.Subjects(ctx, w.session.Run.Base, project.StyleHistory)
+		if err != nil {
+			return "", err
+		}
+		subject, body = project.InCommitStyle(recent, subject, body)
+	}
 	message := text.Line(subject, 72) + "\n\n" + text.Head(text.Printable(strings.TrimSpace(body)), 4000) + "\n"
 	commit, err := w.Commit(ctx, message, w.Authority())
 	if err != nil {

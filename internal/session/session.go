@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"twofold/internal/agent"
+	"twofold/internal/agent/redact"
 	"twofold/internal/event"
 	"twofold/internal/git"
+	"twofold/internal/proc"
 	"twofold/internal/project"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
@@ -83,6 +86,23 @@ func (s *Session) Setting(ctx context.Context, kind protocol.TargetType, files [
 		tree = root.FS()
 	}
 	return prompt.Setting{Task: s.Run.Task, Type: kind, Conventions: project.Conventions(tree, files)}
+}
+
+const minKeyBytes = 16
+
+// secrets blanks the keys that Twofold's children are given.
+func (s *Session) secrets() *redact.Redactor {
+	env := proc.Environ()
+	for _, settings := range s.Run.Config.Agents {
+		for name, value := range settings.Env {
+			env = append(env, name+"="+value)
+		}
+	}
+	// A test database's password is often a plain word, which paths and findings must be able to hold.
+	return redact.New(slices.DeleteFunc(env, func(entry string) bool {
+		_, value, _ := strings.Cut(entry, "=")
+		return len(value) < minKeyBytes || strings.Contains(value, "://")
+	}))
 }
 
 // Input starts the data of a call.

@@ -71,8 +71,12 @@ func (c *liveCall) wait(ctx context.Context, until time.Time, reason string) err
 
 // try starts the agent once.
 func (c *liveCall) try(ctx context.Context) (agent.Response, error) {
-	scratch := c.Scratch(c.ask.Key)
-	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, safefile.DirMode), os.MkdirAll(c.Run.CacheDir, safefile.DirMode)); err != nil {
+	if err := errors.Join(os.MkdirAll(c.Run.ScratchDir(), safefile.DirMode), os.MkdirAll(c.Run.CacheDir, safefile.DirMode)); err != nil {
+		return agent.Response{}, err
+	}
+	// The name is new each time: a killed owner's guardian may still be removing that owner's files.
+	scratch, err := os.MkdirTemp(c.Run.ScratchDir(), "call-")
+	if err != nil {
 		return agent.Response{}, err
 	}
 	defer os.RemoveAll(scratch)
@@ -89,6 +93,10 @@ func (c *liveCall) try(ctx context.Context) (agent.Response, error) {
 		err = fault.New(fault.Timeout, fmt.Sprintf("timed out: no answer within %s", timeout),
 			"`twofold resume` tries again; to allow more time, raise call_timeout and add --reconfigure")
 	}
+	// git must not follow a link of the agent's making to settings of its choosing.
+	if linkErr := c.ask.In.relink(); err == nil {
+		err = linkErr
+	}
 	return response, err
 }
 
@@ -104,8 +112,5 @@ func (s *Session) Repository() agent.Repository {
 	return agent.Repository{Checkout: s.Repo.Path, GitDir: s.Repo.CommonDir}
 }
 
-// Scratch names a private directory outside the repository that lasts no longer than this process's hold on the run.
-// The empty name gives the parent of them all.
-func (s *Session) Scratch(name string) string {
-	return filepath.Join(s.Run.WorktreeRoot, s.Run.ID+".scratch", name)
-}
+// Scratch names a directory under the run's ScratchDir.
+func (s *Session) Scratch(name string) string { return filepath.Join(s.Run.ScratchDir(), name) }

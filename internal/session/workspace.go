@@ -77,7 +77,10 @@ func (w *Workspace) open(ctx context.Context) error {
 		w.session.Repo.ClearBranchLock(w.Branch)
 	}
 	if w.state.Made && w.Exists() {
-		if err := w.ClearLocks(); err != nil {
+		if err := errors.Join(w.relink(), w.ClearLocks()); err != nil {
+			return err
+		}
+		if err := w.reviveBranch(ctx); err != nil {
 			return err
 		}
 		return w.abandonChore(ctx)
@@ -104,6 +107,24 @@ func (w *Workspace) open(ctx context.Context) error {
 		return errors.Join(err, w.session.Repo.RemoveWorktree(context.WithoutCancel(ctx), w.Worktree))
 	}
 	return w.session.Update(func() { w.state.Made = true })
+}
+
+// relink is safe among the calls that share a workspace.
+func (w *Workspace) relink() (err error) {
+	w.session.View(func() { err = w.Relink() })
+	return err
+}
+
+// reviveBranch makes the run's branch again if it was deleted from under its worktree.
+func (w *Workspace) reviveBranch(ctx context.Context) error {
+	if w.Branch == "" {
+		return nil
+	}
+	if tip, err := w.Tip(ctx, w.Branch); err != nil || tip != "" {
+		return err
+	}
+	w.session.Warn(fmt.Sprintf("The branch %s was deleted, so it was made again from the run's last commit.", w.Branch))
+	return w.session.Repo.MoveBranch(ctx, w.Branch, "", w.Head())
 }
 
 func (w *Workspace) make(ctx context.Context) error {

@@ -75,7 +75,9 @@ func (s Store) Find(prefix, checkout string, applies func(*Run) bool) (*Run, err
 		}
 		return s.Load(id)
 	}
-	entries, err := s.All(func(run *Run) bool { return run.Checkout == checkout })
+	entries, err := s.All(func(run *Run) bool {
+		return run.Checkout == checkout || run.Homeless() && (!run.Outcome.Finished() || run.AwaitsMerge())
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -81,6 +81,8 @@ type Gate struct {
 	QA       *protocol.QAAnswer `json:"qa,omitempty"`
 	// QAOpen says that QA failed and nothing has been changed for it since.
 	QAOpen bool `json:"qa_open,omitempty"`
+	// Byproducts lists, sorted, the new files that the checks write, which are never committed.
+	Byproducts []string `json:"byproducts,omitempty"`
 	// Caught lists what QA found over the whole run.
 	Caught []string `json:"caught,omitempty"`
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"os"
+	"path/filepath"
 	"time"
 
 	"twofold/internal/config"
@@ -76,6 +78,15 @@ type Run struct {
 
 // Head is the last commit of the run's branch.
 func (r *Run) Head() git.ID { return r.Worktrees[0].Head }
+
+// ScratchDir holds private files, outside the repository, that last no longer than one process's hold on the run.
+func (r *Run) ScratchDir() string { return filepath.Join(r.WorktreeRoot, r.ID+".scratch") }
+
+// Homeless says that the run's checkout has been moved or removed. Any checkout of the repository may then go on with it.
+func (r *Run) Homeless() bool {
+	_, err := os.Stat(filepath.Join(r.Checkout, ".git"))
+	return err != nil
+}
 
 // Passed says that the change has been through the review loop clean.
 func (r *Run) Passed() bool {

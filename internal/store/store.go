@@ -71,10 +71,16 @@ func (s Store) IDs() ([]string, error) {
 func (s Store) Load(id string) (*Run, error) {
 	live := s.live(id)
 	run, err := s.read(id)
-	if err == nil && run.Outcome == result.Running && !live && !s.live(id) {
-		run.Outcome, run.Reason = result.Interrupted, "Twofold was ended before the run was."
+	if err == nil && !live && !s.live(id) {
+		run.markOwnerless()
 	}
 	return run, err
+}
+
+func (r *Run) markOwnerless() {
+	if r.Outcome == result.Running {
+		r.Outcome, r.Reason = result.Interrupted, "Twofold was ended before the run was."
+	}
 }
 
 func (s Store) read(id string) (*Run, error) {
@@ -89,7 +95,7 @@ func (s Store) read(id string) (*Run, error) {
 		return nil, fault.New(fault.State,
 			fmt.Sprintf("run %s was stored by a newer Twofold (format version %d; this one reads %d)", id, run.Version, Version), "upgrade Twofold")
 	}
-	if err == nil && (run.Version < 1 || run.ID != id || len(run.Worktrees) == 0 || slices.Contains(run.Worktrees, nil)) {
+	if err == nil && (run.Version < 1 || run.ID != id || len(run.Worktrees) == 0 || slices.Contains(run.Worktrees, nil) || slices.Contains(run.Calls, nil)) {
 		err = errors.New("it is not this run's state")
 	}
 	if err != nil {
@@ -150,8 +156,14 @@ func (s Store) Own(ctx context.Context, id string) (*Owner, error) {
 // Dir is the run's directory.
 func (o *Owner) Dir() string { return o.store.RunDir(o.id) }
 
-// Read reads the run as it was last saved.
-func (o *Owner) Read() (*Run, error) { return o.store.read(o.id) }
+// Read reads the run as its last owner left it.
+func (o *Owner) Read() (*Run, error) {
+	run, err := o.store.read(o.id)
+	if err == nil {
+		run.markOwnerless()
+	}
+	return run, err
+}
 
 // Save replaces the state atomically, and keeps the one before it.
 func (o *Owner) Save(run *Run) error {

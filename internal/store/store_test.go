@@ -92,7 +92,11 @@ func TestFind(t *testing.T) {
 	s := store.In(t.TempDir())
 	begin(t, s, "aa1", "/here", result.Failed)
 	begin(t, s, "ab2", "/here", result.Clean)
-	begin(t, s, "cc3", "/there", result.Failed)
+	there := t.TempDir()
+	ok(t, os.Mkdir(filepath.Join(there, ".git"), 0o700))
+	begin(t, s, "cc3", there, result.Failed)
+	begin(t, s, "dd5", "/moved", result.MaxRounds)
+	begin(t, s, "dd6", "/here", result.Clean)
 	deleted, _ := begin(t, s, "cc4", "/here", result.Failed)
 	ok(t, deleted.Delete())
 	for _, c := range []struct {
@@ -100,7 +104,7 @@ func TestFind(t *testing.T) {
 		applies result.Outcome
 		want    string
 	}{
-		{"", result.Failed, "aa1"}, {"", result.Budget, "ab2"}, {"c", "", "cc3"}, {"twofold/AB", "", "ab2"},
+		{"", result.Failed, "aa1"}, {"", result.Budget, "dd6"}, {"", result.MaxRounds, "dd5"}, {"c", "", "cc3"}, {"twofold/AB", "", "ab2"},
 		{"a", "", "could be aa1, ab2"}, {"../runs/aa1", "", "there is no run"},
 	} {
 		run, err := s.Find(c.prefix, "/here", func(run *store.Run) bool { return run.Outcome == c.applies })
