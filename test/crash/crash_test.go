@@ -23,7 +23,8 @@ import (
 var (
 	runs  = flag.Int("runs", 6, "how many runs to kill at random")
 	seed  = flag.Uint64("seed", 1, "the seed that the kills follow from")
-	every = flag.String("every", "", "in place of random kills, kill once at every boundary whose \"scenario: place\" matches this `pattern`")
+	every = flag.String("every", "", "in place of random kills, kill once at every boundary whose \"scenario: place #n\" matches this `pattern`")
+	ctrlC = flag.Bool("ctrl-c", false, "send SIGINT in place of SIGKILL")
 )
 
 var bin, shimDir string

@@ -50,6 +50,8 @@ func (k kill) String() string {
 	return fmt.Sprintf("%s, %s past %q #%d", k.victims, k.delay, k.at.place, k.at.nth)
 }
 
+const exitInterrupted = 130
+
 // life is one Twofold process.
 type life struct {
 	process *os.Process
@@ -166,7 +168,7 @@ func (r *trial) live(planned *kill) (stdout []byte, killed bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.lives[len(r.lives)-1].kill = nil
-	return output.Bytes(), planned != nil && !command.ProcessState.Exited()
+	return output.Bytes(), planned != nil && (!command.ProcessState.Exited() || command.ProcessState.ExitCode() == exitInterrupted)
 }
 
 func (r *trial) serve(listener net.Listener) {
@@ -234,6 +236,10 @@ func (r *trial) savedSince() bool {
 
 // strike stops the victims before it kills them, so that none sees another die.
 func (r *trial) strike(l *life) {
+	if *ctrlC {
+		_ = l.process.Signal(os.Interrupt)
+		return
+	}
 	if l.kill == nil || l.process.Signal(syscall.SIGSTOP) != nil {
 		return
 	}
