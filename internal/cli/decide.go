@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,7 @@ import (
 func (a *app) decideCommand() *cobra.Command {
 	var decision issue.Decision
 	var dismiss bool
+	var instructionFile string
 	command := &cobra.Command{
 		Use:   "decide [[RUN] ISSUE]",
 		Short: "Settle what the two sides disagree on",
@@ -24,11 +26,11 @@ func (a *app) decideCommand() *cobra.Command {
 			"decide only records, and `twofold resume` goes on.",
 		Example:           "  twofold decide\n  twofold decide 2 --take codex\n  twofold decide 3fa9 2 --instruct \"Return an error instead\"",
 		ValidArgsFunction: a.completeRun,
-		Args: cobra.MatchAll(cobra.MaximumNArgs(2), refuseEmpty("take", "instruct"), func(_ *cobra.Command, args []string) error {
+		Args: cobra.MatchAll(cobra.MaximumNArgs(2), refuseEmpty("take", "instruct", "instruct-file"), func(_ *cobra.Command, args []string) error {
 			switch {
 			case decision.Side != "":
 				decision.Action = issue.Take
-			case decision.Instruction != "":
+			case decision.Instruction != "" || instructionFile != "":
 				decision.Action = issue.Instruct
 			case dismiss:
 				decision.Action = issue.Dismiss
@@ -40,10 +42,16 @@ func (a *app) decideCommand() *cobra.Command {
 			}
 			return nil
 		}),
-		RunE: a.changing(func(ctx context.Context, project pipeline.Project, args []string) error {
+		RunE: a.changing(func(ctx context.Context, project pipeline.Project, args []string) (err error) {
 			if decision.Action == "" {
 				return a.showQuestions(ctx, project, runArgument(args))
 			}
+			if instructionFile != "" {
+				if decision.Instruction, err = a.readInput("instruction", instructionFile); err != nil {
+					return err
+				}
+			}
+			decision.Instruction = strings.TrimSpace(decision.Instruction)
 			return a.decide(ctx, project, runArgument(args[:len(args)-1]), args[len(args)-1], decision)
 		}),
 	}
@@ -51,8 +59,9 @@ func (a *app) decideCommand() *cobra.Command {
 	set.StringVar((*string)(&decision.Side), "take", "", "follow `SIDE` (first, second or an agent's name): fix it its way, or drop it")
 	set.BoolVar(&dismiss, "dismiss", false, "drop the issue, and tell later reviews so")
 	set.StringVar(&decision.Instruction, "instruct", "", "have it fixed as `TEXT` says")
+	set.StringVar(&instructionFile, "instruct-file", "", "the same, with the text in `FILE`")
 	set.SortFlags = false
-	command.MarkFlagsMutuallyExclusive("take", "dismiss", "instruct")
+	command.MarkFlagsMutuallyExclusive("take", "dismiss", "instruct", "instruct-file")
 	return command
 }
 

@@ -3,20 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"twofold/internal/config"
 	"twofold/internal/fault"
 	"twofold/internal/pipeline"
-	"twofold/internal/plan"
-	"twofold/internal/protocol"
 	"twofold/internal/result"
 	"twofold/internal/store"
-	"twofold/internal/text"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -55,72 +49,4 @@ func (a *app) runCommand() *cobra.Command {
 	set.BoolVar(&task.RedOK, "red-ok", false, "start although the checks fail on the base: the task is to mend them")
 	addLoopFlags(command, &flags)
 	return command
-}
-
-func (a *app) readTask(task *pipeline.Task, args []string, file string) (err error) {
-	task.Text = strings.Join(args, " ")
-	switch {
-	case file != "" && len(args) > 0:
-		return fault.New(fault.Usage, "there are two tasks: one in words, and one in "+file, "give either TASK or -f FILE")
-	case file != "":
-		task.Text, err = a.readInput("task", file)
-	case len(task.Text) > pipeline.MaxTaskBytes:
-		return fault.New(fault.Usage, "the task is larger than the limit of "+text.Size(pipeline.MaxTaskBytes), longInputCure)
-	}
-	task.Text = strings.TrimSpace(text.Decode([]byte(task.Text)))
-	return err
-}
-
-const longInputCure = "commit long material to the repository, and name its path in the task"
-
-func (a *app) readInput(what, file string) (content string, err error) {
-	if file == "-" {
-		content, err = text.Read(a.terminal.In, pipeline.MaxTaskBytes)
-	} else {
-		content, err = text.ReadFile(a.path(file), pipeline.MaxTaskBytes)
-	}
-	cure := "name a text file that you can read"
-	if _, tooLarge := errors.AsType[*text.TooLargeError](err); tooLarge {
-		cure = longInputCure
-	} else if err == nil && strings.Contains(content, "\x00") {
-		err = errors.New("it is not text")
-	}
-	if err != nil {
-		return "", fault.New(fault.Usage, fmt.Sprintf("the %s in %s cannot be read: %v", what, file, err), cure)
-	}
-	return content, nil
-}
-
-// readPlan also makes the plan the task, if no other was given.
-func (a *app) readPlan(task *pipeline.Task, file string) error {
-	if file == "" {
-		return nil
-	}
-	content, err := a.readInput("plan", file)
-	switch content = strings.TrimSpace(content); {
-	case err != nil:
-		return err
-	case content == "":
-		return fault.New(fault.Usage, "the plan in "+file+" is empty", "write the plan, or leave out --plan")
-	case content[0] != '{' && !strings.EqualFold(filepath.Ext(file), ".json"):
-		if task.Document = content + "\n"; task.Text == "" {
-			task.Text = content
-		}
-		return nil
-	}
-	answer, err := protocol.Parse[protocol.PlanAnswer](protocol.RolePlan, []byte(content))
-	if err == nil {
-		task.Subtasks, err = plan.Check(answer.Subtasks)
-	}
-	if err != nil {
-		return fault.New(fault.Usage, fmt.Sprintf("the plan in %s cannot be used: %v", file, err),
-			`write it as {"subtasks": [{"id", "description", "files_to_create": [], "files_to_modify": [], "depends_on": []}]}, or as Markdown`)
-	}
-	if task.Text == "" {
-		task.Text = "Carry out the plan in " + filepath.Base(file)
-		for _, subtask := range task.Subtasks {
-			task.Text += "\n\n" + subtask.Description
-		}
-	}
-	return nil
 }

@@ -72,7 +72,7 @@ func TestCrossReviewPutsADisagreementToTheUser(t *testing.T) {
 	c.userSays(shellText)
 	file := filepath.Join(c.Root, "tmp", "instruction.md")
 	c.call(modelserver.WriteFile(file, shellText))
-	c.wantIn(c.follow(`twofold decide RUN ISSUE --instruct "$(cat FILE)" --json`, "RUN", run, "ISSUE", "1", "FILE", file), `"questions": []`)
+	c.wantIn(c.follow(`twofold decide RUN ISSUE --instruct-file FILE --json`, "RUN", run, "ISSUE", "1", "FILE", file), `"questions": []`)
 	c.wantIn(c.finish(c.outputFile(c.follow("twofold resume RUN --json", "RUN", run))), `"outcome": "clean"`)
 	c.wantIn(c.read("repo/main.go"), "fixed: Races on the counter "+shellText)
 }

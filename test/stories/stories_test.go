@@ -28,7 +28,7 @@ func TestStories(t *testing.T) {
 				Dir: filepath.Join("testdata", topic.Name()), Cmds: commands, RequireExplicitExec: true, RequireUniqueNames: true,
 				Setup: func(env *testscript.Env) error {
 					vars, err := rig.Env(bin, env.WorkDir)
-					env.Vars = append(vars, "WORK="+env.WorkDir, "$=$")
+					env.Vars = append([]string{"WORK=" + env.WorkDir, "$=$"}, vars...)
 					return err
 				},
 			})
