@@ -48,7 +48,9 @@ func Build(ctx context.Context, s *session.Session) error {
 	abort(nil)
 	_, _ = b.main()
 	b.pool.wait()
-	if err != nil {
+	if err != nil && ctx.Err() != nil {
+		return err // Removing a large tree would keep Ctrl-C waiting.
+	} else if err != nil {
 		return errors.Join(err, b.dropIdle(ctx))
 	}
 	if err := s.Update(func() { s.Run.Step = store.StepJudge }); err != nil {
@@ -131,9 +133,6 @@ func lastLines(output string) string {
 
 // dropIdle removes the worktrees that hold nothing, so that a stopped run keeps only what matters.
 func (b *builder) dropIdle(ctx context.Context) (err error) {
-	if ctx.Err() != nil {
-		return nil // Removing a large tree would keep Ctrl-C waiting.
-	}
 	idle := b.pool.idle()
 	if b.Run.Step != store.StepPlan {
 		idle = append(idle, session.PlanWorkspace(b.Run.ID))

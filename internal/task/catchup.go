@@ -98,7 +98,7 @@ func (m *merger) resolve(ctx context.Context) error {
 	conflict, byHand := m.delivery.Conflict, resolveByHand(m.main)
 	if m.delivery.ForcedPast != "" {
 		// A forced merge calls no agent: it stops once, and then takes what a person has resolved.
-		if conflict.Attempt == 0 || len(m.main.Marked(ctx, conflict.Files)) > 0 {
+		if conflict.Attempt == 0 || len(m.main.Unresolved(ctx, conflict.Files)) > 0 {
 			return errors.Join(m.Update(func() { conflict.Attempt++ }), m.stuck(fmt.Sprintf("the change conflicts with %s in %s", m.Run.Into, text.List(conflict.Files)), byHand))
 		}
 	}
