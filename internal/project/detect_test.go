@@ -41,6 +41,8 @@ func TestDetect(t *testing.T) {
 		"nested watch":   {files{"package.json": `{"scripts":{"test":"npm run dev","dev":"jest --watch","test:ci":"jest"}}`}, "CI=true npm run test:ci", ""},
 		"cargo":          {files{"Cargo.toml": ""}, "cargo test --workspace", "cargo fetch"},
 		"pytest":         {files{"pyproject.toml": "[tool.pytest.ini_options]"}, "PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3 -m pytest", ""},
+		"requirements":   {files{"requirements-dev.txt": "pytest==8"}, "PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3 -m pytest", ""},
+		"docs tooling":   {files{"requirements.txt": "mkdocs", "Makefile": "test:"}, "make test", ""},
 		"uv":             {files{"pyproject.toml": "", "uv.lock": "", "tests/__init__.py": ""}, "uv run --no-sync python -m unittest", "uv sync --frozen"},
 		"untested":       {files{"pyproject.toml": "", "uv.lock": ""}, "", ""},
 		"make":           {files{"Makefile": ".PHONY: test\r\ncheck:\r\nall test: build\r\n"}, "make test", ""},

@@ -5,9 +5,15 @@ import (
 	"strings"
 )
 
+var pythonManifests = []string{"pyproject.toml", "pytest.ini", "setup.py", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"}
+
 func detectPython(tree fs.FS) Commands {
-	manifest, ok := read(tree, "pyproject.toml")
-	if !ok && !exists(tree, "pytest.ini") {
+	manifest, found := "", false
+	for _, name := range pythonManifests {
+		content, ok := read(tree, name)
+		manifest, found = manifest+content, found || ok
+	}
+	if !found {
 		return Commands{}
 	}
 	var runner string
