@@ -71,7 +71,7 @@ func (w Worktree) combine(ctx context.Context, c call) ([]string, error) {
 	}
 	conflicts, err := w.fields(ctx, command("diff-files", "-z", "--name-only", "--diff-filter=U"))
 	if err == nil && len(conflicts) == 0 {
-		err = failure(c, output)
+		err = w.failure(c, output)
 	}
 	return conflicts, err
 }

@@ -140,7 +140,7 @@ func (d Dir) MergeTrees(ctx context.Context, ours, theirs ID) (tree ID, conflict
 	case err != nil:
 		return "", nil, err
 	case len(fields) == 0:
-		return "", nil, failure(c, fmt.Sprintf("%s and %s cannot be merged", ours.Short(), theirs.Short()))
+		return "", nil, d.failure(c, fmt.Sprintf("%s and %s cannot be merged", ours.Short(), theirs.Short()))
 	case code != 0 && len(fields) == 1:
 		return "", []string{"(a directory)"}, nil
 	}

@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"twofold/internal/fault"
@@ -87,21 +89,30 @@ func (d Dir) do(ctx context.Context, c call) (output string, code int, err error
 	case err != nil:
 		return "", 0, err
 	case exit.Code != 0 && !slices.Contains(c.answers, exit.Code):
-		return "", exit.Code, failure(c, exit.Stderr+text.Head(captured.String(), 2000))
+		return "", exit.Code, d.failure(c, exit.Stderr+text.Head(captured.String(), 2000))
 	}
 	return captured.String(), exit.Code, nil
 }
 
-func failure(c call, output string) error {
+func (d Dir) failure(c call, output string) error {
 	name := c.args[max(0, slices.IndexFunc(c.args, func(arg string) bool { return !strings.HasPrefix(arg, "-") }))]
 	message := fmt.Sprintf("git %s failed: %s", name, strings.TrimSpace(output))
 	switch {
-	case strings.Contains(output, "No space left on device"), strings.Contains(output, "Disk quota exceeded"):
+	case diskFull.MatchString(output), strings.Contains(output, "write") && hasNoRoom(d.Path):
 		return fault.New(fault.Disk, "the disk is full: "+message, "free some space, then try again")
 	case c.patience != 0:
 		return fault.New(fault.Git, message, "mend what git, the hook or commit signing objects to, then try again")
 	}
 	return fault.New(fault.Git, message, "mend what git objects to, then try again")
+}
+
+var diskFull = regexp.MustCompile(`No space left on device|Disk quota exceeded|Out of diskspace`)
+
+// hasNoRoom tells the cause where git only says that it was unable to write.
+func hasNoRoom(dir string) bool {
+	const fewBlocks = 256
+	var disk syscall.Statfs_t
+	return syscall.Statfs(dir, &disk) == nil && disk.Blocks > 0 && disk.Bavail < fewBlocks
 }
 
 func (d Dir) run(ctx context.Context, args ...string) error {

@@ -151,7 +151,7 @@ func (d Dir) withSnapshot(ctx context.Context, ignored []string, use func(env []
 		return err
 	}
 	env := []string{"GIT_INDEX_FILE=" + index}
-	if _, _, err := d.do(ctx, call{args: []string{"add", "--all"}, env: env}); err != nil {
+	if err := d.addAll(ctx, env); err != nil {
 		return err
 	}
 	if err := d.stage(ctx, env, ignored); err != nil {
@@ -162,6 +162,28 @@ func (d Dir) withSnapshot(ctx context.Context, ignored []string, use func(env []
 		return err
 	}
 	return use(env, tree)
+}
+
+// addAll leaves out the nested repositories that have no commit, which git refuses. Looking for them is slow, so it tries without first.
+func (d Dir) addAll(ctx context.Context, env []string) error {
+	add := call{args: []string{"--no-literal-pathspecs", "add", "--all", "--"}, env: env}
+	if _, _, err := d.do(ctx, add); err == nil {
+		return nil
+	}
+	edits, err := d.Edits(ctx)
+	if err != nil {
+		return err
+	}
+	for _, edit := range edits {
+		if !strings.HasSuffix(edit.Path, "/") {
+			continue
+		}
+		if head, _ := (Dir{Path: filepath.Join(d.Path, edit.Path)}).Head(ctx); head == "" {
+			add.args = append(add.args, ":(exclude,literal)"+edit.Path)
+		}
+	}
+	_, _, err = d.do(ctx, add)
+	return err
 }
 
 // copyIndex keeps the time stamp, by which git tells entries that it cannot trust.

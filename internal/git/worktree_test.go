@@ -141,3 +141,10 @@ func TestSubmodulesComeFromTheUsersCopy(t *testing.T) {
 	ok(t, err)
 	equal(t, holder.Path, inner.Path)
 }
+
+func TestSnapshotLeavesOutANestedRepositoryWithNoCommit(t *testing.T) {
+	f := newFixture(t, files{"a": "a\n"})
+	f.git("init", "--quiet", "nested")
+	write(f.Path, files{"nested/file": "x\n", "b": "b\n"})
+	equal(t, f.git("ls-tree", "-r", "--name-only", string(must(f.Snapshot(t.Context(), nil)))), "a\nb")
+}

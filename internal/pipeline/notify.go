@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -28,6 +29,9 @@ func (p Project) Notify(ctx context.Context, told result.Result) error {
 		return err
 	}
 	spec := proc.Spec{Argv: []string{"sh", "-c", told.Notify}, Dir: p.Repo.Path, Stdin: bytes.NewReader(append(encoded, '\n')), Timeout: notifyPatience}
+	if _, err := os.Stat(spec.Dir); err != nil {
+		spec.Dir = p.Repo.CommonDir // The run was resumed from its own worktree, which has gone with it.
+	}
 	if ctx.Err() != nil {
 		ctx, spec.Timeout = context.WithoutCancel(ctx), interruptedPatience
 	}

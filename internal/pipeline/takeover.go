@@ -47,6 +47,9 @@ func (p Project) takeOver(ctx context.Context, run *store.Run) (Project, error) 
 		}
 		p.Repo = repo
 	}
+	if run.HasWorktree(p.Repo.Path) {
+		return p, fault.New(fault.Usage, "the checkout "+run.Checkout+" is gone, and this is only the run's worktree", "run the command in a checkout of your own")
+	}
 	if run.Checkout = p.Repo.Path; run.Outcome != result.Interrupted {
 		return p, nil
 	}

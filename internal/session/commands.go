@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"twofold/internal/event"
@@ -61,8 +62,7 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID) error {
 			return err
 		}
 		if !outcome.Passed {
-			return fault.New(fault.Setup, fmt.Sprintf("setup failed: %s\n%s", command, outcome.Output),
-				"mend the cause and resume; after changing `setup` or `copy` in the config, add --reconfigure")
+			return fault.New(fault.Setup, fmt.Sprintf("setup failed: %s\n%s", command, outcome.Output), w.setupCure(commit))
 		}
 	}
 	if err := w.Reset(ctx, w.branchAt(commit), commit); err != nil {
@@ -73,6 +73,14 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID) error {
 		return err
 	}
 	return w.addForeign(pathsOf(written), commit)
+}
+
+func (w *Workspace) setupCure(commit git.ID) string {
+	run, cure := w.session.Run, "mend the cause and resume; after changing `setup` or `copy` in the config, add --reconfigure"
+	if run.Build == nil || commit == run.Base {
+		return cure
+	}
+	return "if the change altered the dependencies but not the lock file, install them in " + filepath.Join(run.WorktreeRoot, run.ID) + " and resume\notherwise " + cure
 }
 
 func (w *Workspace) addForeign(paths []string, setUpAt git.ID) error {

@@ -20,8 +20,19 @@ import (
 	"twofold/internal/text"
 )
 
-// Work lists the uncommitted edits that are somebody's work: not what copy, setup, a tool or a sandbox left.
+// Work lists the uncommitted edits that are somebody's work: not what copy, setup, a check, a tool or a sandbox left.
 func (w *Workspace) Work(ctx context.Context) ([]git.Edit, error) {
+	edits, err := w.workAndByproducts(ctx)
+	w.session.View(func() {
+		edits = slices.DeleteFunc(edits, func(edit git.Edit) bool {
+			_, byproduct := slices.BinarySearch(w.session.Run.Gate.Byproducts, edit.Path)
+			return byproduct && edit.Untracked
+		})
+	})
+	return edits, err
+}
+
+func (w *Workspace) workAndByproducts(ctx context.Context) ([]git.Edit, error) {
 	edits, err := w.Edits(ctx)
 	return slices.DeleteFunc(edits, func(edit git.Edit) bool {
 		if !edit.Untracked {
@@ -52,7 +63,7 @@ func (w *Workspace) Restore(ctx context.Context, commit git.ID) error {
 	if err := w.Reset(ctx, w.Branch, commit); err != nil {
 		return err
 	}
-	edits, err := w.Work(ctx)
+	edits, err := w.workAndByproducts(ctx)
 	for _, edit := range edits {
 		if edit.Untracked {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(w.Path, edit.Path)))
@@ -114,12 +125,6 @@ func (w *Workspace) StageWork(ctx context.Context) (git.ID, error) {
 	if err != nil {
 		return "", err
 	}
-	w.session.View(func() {
-		edits = slices.DeleteFunc(edits, func(edit git.Edit) bool {
-			_, byproduct := slices.BinarySearch(w.session.Run.Gate.Byproducts, edit.Path)
-			return byproduct && edit.Untracked
-		})
-	})
 	for _, edit := range edits {
 		if edit.InSubmodule || strings.HasSuffix(edit.Path, "/") {
 			return "", fault.New(fault.Git, fmt.Sprintf("%s is a repository of its own, so the edits in it cannot be committed here", filepath.Join(w.Path, edit.Path)),

@@ -60,6 +60,11 @@ func (d CallDir) Finish(receipt Receipt) error {
 	if err != nil {
 		return err
 	}
+	if safefile.Write(d.File(AnswerFile), encoded) == nil {
+		return nil
+	}
+	// On a full disk, the prompt and the log make room for what was paid for.
+	_, _ = os.Truncate(d.File(PromptFile), 0), os.Truncate(d.File(OutputFile), 0)
 	return safefile.Write(d.File(AnswerFile), encoded)
 }
 

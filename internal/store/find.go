@@ -76,7 +76,7 @@ func (s Store) Find(prefix, checkout string, applies func(*Run) bool) (*Run, err
 		return s.Load(id)
 	}
 	entries, err := s.All(func(run *Run) bool {
-		return run.Checkout == checkout || run.Homeless() && (!run.Outcome.Finished() || run.AwaitsMerge())
+		return run.Checkout == checkout || run.HasWorktree(checkout) || (!run.Outcome.Finished() || run.AwaitsMerge()) && run.Homeless()
 	})
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package store
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"twofold/internal/config"
@@ -81,6 +82,11 @@ func (r *Run) Head() git.ID { return r.Worktrees[0].Head }
 
 // ScratchDir holds private files, outside the repository, that last no longer than one process's hold on the run.
 func (r *Run) ScratchDir() string { return filepath.Join(r.WorktreeRoot, r.ID+".scratch") }
+
+// HasWorktree says whether one of the run's worktrees is at this path.
+func (r *Run) HasWorktree(path string) bool {
+	return slices.ContainsFunc(r.Worktrees, func(w *Worktree) bool { return filepath.Join(r.WorktreeRoot, w.Name) == path })
+}
 
 // Homeless says that the run's checkout has been moved or removed. Any checkout of the repository may then go on with it.
 func (r *Run) Homeless() bool {
