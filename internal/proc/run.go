@@ -111,6 +111,9 @@ func supervise(ctx context.Context, spec Spec, child *child, streams *streams) (
 		err = ctx.Err()
 		if spec.Brief {
 			awaitClose(child.exited, briefGrace)
+		} else if spec.Done != nil {
+			// The result may be written and not yet read. One that follows a signal could not be trusted.
+			awaitClose(spec.Done, flushGrace)
 		}
 	}
 	// A result that is already in hand is not lost to a cancellation.

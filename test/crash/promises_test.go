@@ -91,7 +91,8 @@ func (r *trial) judge(told summary) ending {
 	for _, path := range r.inRuns("calls/*/answer.json") {
 		end.answers = append(end.answers, commitInKey.ReplaceAllString(filepath.Base(filepath.Dir(path)), "$1"))
 	}
-	if told.Usage.USD != float64(len(end.answers)) {
+	// An answer that crosses with Ctrl-C's signal is paid for, and not used.
+	if extra := told.Usage.USD - float64(len(end.answers)); extra < 0 || extra > 0 && !*ctrlC {
 		r.Errorf("%d answers at $1 were counted as $%g", len(end.answers), told.Usage.USD)
 	}
 	if left := r.leftBehind(); len(left) > 0 {
