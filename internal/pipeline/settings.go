@@ -59,9 +59,9 @@ func (p Project) settings(tree fs.FS) (config.Config, error) {
 	return settings, err
 }
 
-// readOnlySettings are those of a --no-fix review: the base's, and with nothing to execute.
-func (p Project) readOnlySettings(ctx context.Context, base git.ID) (config.Config, error) {
-	settings, err := p.loadSettings(p.Repo.Files(ctx, base), base.Short()+":"+config.FileName)
+// readOnlySettings are those of a --no-fix review, with nothing to execute.
+func (p Project) readOnlySettings(ctx context.Context, trusted git.ID) (config.Config, error) {
+	settings, err := p.loadSettings(p.Repo.Files(ctx, trusted), trusted.Short()+":"+config.FileName)
 	settings.Checks, settings.Setup, settings.Copy = nil, nil, nil
 	return settings, err
 }
@@ -79,7 +79,7 @@ func (p Project) loadSettings(tree fs.FS, name string) (settings config.Config, 
 func (p Project) settingsOf(ctx context.Context, run *store.Run) (config.Config, error) {
 	switch {
 	case run.NoFix():
-		return p.readOnlySettings(ctx, run.Base)
+		return p.readOnlySettings(ctx, run.Trusted())
 	case run.Target != nil:
 		return p.settings(p.Repo.Files(ctx, run.Target.Snapshot))
 	}

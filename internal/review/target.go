@@ -56,6 +56,11 @@ func Resolve(ctx context.Context, repo git.Repo, selection Selection) (target Ta
 	if err != nil {
 		return target, err
 	}
+	if target.NoFix && selection.Base == "" && target.Base != "" {
+		if target.Trusted, err = lastTrusted(ctx, repo, target.Base); err != nil {
+			return target, err
+		}
+	}
 	if target.Loop.From = target.Base; target.Base == "" || target.Loop.Whole {
 		if target.Loop.From, err = repo.EmptyTree(ctx); err != nil {
 			return target, err
@@ -101,18 +106,12 @@ func (t *Target) ofCommit(ctx context.Context, repo git.Repo, rev string, head g
 
 func (t *Target) ofCheckout(ctx context.Context, repo git.Repo, selection Selection, head git.ID) (err error) {
 	t.Title, t.Base = "the uncommitted work", head
-	switch {
-	case selection.Base != "" || head != "" && !selection.Uncommitted && !t.Loop.Whole:
+	if selection.Base != "" || head != "" && !selection.Uncommitted && !t.Loop.Whole {
 		var ref string
 		if t.Base, ref, err = forkPoint(ctx, repo, selection.Base, head); err != nil {
 			return err
 		}
 		t.Title = "the change since " + ref
-	case head != "" && t.NoFix:
-		// The base is where settings come from, and HEAD may be a stranger's.
-		if fork, _, err := forkPoint(ctx, repo, "", head); err == nil && t.Loop.Whole {
-			t.Base = fork
-		}
 	}
 	if t.Ignored, err = ignoredFiles(ctx, repo, t.Loop.Paths); err != nil {
 		return err
@@ -135,8 +134,8 @@ func forkPoint(ctx context.Context, repo git.Repo, ref string, head git.ID) (for
 	var tip git.ID
 	if name = ref; ref != "" {
 		tip, err = resolve(ctx, repo, ref)
-	} else {
-		tip, name, err = defaultBranch(ctx, repo)
+	} else if tip, name, err = defaultBranch(ctx, repo); err == nil && tip == "" {
+		err = fault.New(fault.Usage, "there is no origin/HEAD, main or master to compare with", "name one with --base REF, or use --uncommitted")
 	}
 	if err == nil && head != "" {
 		fork, err = repo.MergeBase(ctx, head, tip)
@@ -151,13 +150,25 @@ func forkPoint(ctx context.Context, repo git.Repo, ref string, head git.ID) (for
 	return "", "", fault.New(fault.Usage, "HEAD and "+name+" have no commit in common", cure)
 }
 
+// lastTrusted returns where base left the default branch, since a commit's parent, or HEAD, may be a stranger's too.
+// It is empty without a default branch.
+func lastTrusted(ctx context.Context, repo git.Repo, base git.ID) (git.ID, error) {
+	tip, _, err := defaultBranch(ctx, repo)
+	if err != nil || tip == "" {
+		return "", err
+	}
+	fork, err := repo.MergeBase(ctx, base, tip)
+	return cmp.Or(fork, tip), err
+}
+
+// defaultBranch returns no tip if there is none.
 func defaultBranch(ctx context.Context, repo git.Repo) (tip git.ID, name string, err error) {
 	for _, candidate := range [][2]string{{"refs/remotes/", "origin/HEAD"}, {"refs/heads/", "main"}, {"refs/heads/", "master"}} {
 		if tip, err = repo.Resolve(ctx, candidate[0]+candidate[1]); err != nil || tip != "" {
 			return tip, candidate[1], err
 		}
 	}
-	return "", "", fault.New(fault.Usage, "there is no origin/HEAD, main or master to compare with", "name one with --base REF, or use --uncommitted")
+	return "", "", nil
 }
 
 func resolve(ctx context.Context, repo git.Repo, rev string) (git.ID, error) {

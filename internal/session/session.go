@@ -79,7 +79,7 @@ func (s *Session) note(line string, warning bool) {
 func (s *Session) Setting(ctx context.Context, kind protocol.TargetType, files []string) prompt.Setting {
 	tree := os.DirFS(s.Repo.Path)
 	if s.Run.NoFix() {
-		tree = s.Repo.Files(ctx, s.Run.Base)
+		tree = s.Repo.Files(ctx, s.Run.Trusted())
 	} else if root, err := os.OpenRoot(s.Repo.Path); err == nil {
 		// A link named CLAUDE.md must not send a file from outside the checkout to a model.
 		defer root.Close()

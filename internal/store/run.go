@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -102,6 +103,9 @@ func (r *Run) Passed() bool {
 // NoFix says that the run only reads: nothing of the reviewed code may be executed.
 func (r *Run) NoFix() bool { return r.Target != nil && r.Target.NoFix }
 
+// Trusted is the commit that holds a --no-fix review's config and conventions.
+func (r *Run) Trusted() git.ID { return cmp.Or(r.Target.Trusted, r.Base) }
+
 // ActiveLoop is the plan's review loop while that is under way, and otherwise the change's.
 func (r *Run) ActiveLoop() *Loop {
 	if r.Step == StepPlan && r.Build.PlanLoop != nil {
@@ -157,6 +161,8 @@ type Target struct {
 	Ignored []string          `json:"ignored,omitempty"`
 	NoFix   bool              `json:"no_fix,omitempty"`
 	FailOn  protocol.Severity `json:"fail_on,omitempty"`
+	// Trusted is where a --no-fix review reads the config and conventions, if not in its base.
+	Trusted git.ID `json:"trusted,omitempty"`
 }
 
 // Delivery is the progress of a merge or a hand-back.
