@@ -75,6 +75,9 @@ type Waiting struct {
 	Reason string
 }
 
+// Stopped is the Failure of a job that Twofold ended itself, having no more use for it or being interrupted.
+const Stopped = "stopped"
+
 // Ended closes a job. Failure is empty on success.
 type Ended struct {
 	Job     string

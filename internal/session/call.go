@@ -170,7 +170,7 @@ func (c *liveCall) end(err error) error {
 	c.log.Close()
 	failure := ""
 	if errors.Is(err, context.Canceled) {
-		failure = "stopped"
+		failure = event.Stopped
 	} else if err != nil {
 		failure = text.Line(err.Error(), 300)
 	}

@@ -168,8 +168,10 @@ func (w *Workspace) shell(ctx context.Context, kind, command string) (result.Che
 	switch {
 	case errors.Is(err, proc.ErrTimeout):
 		failure, err = fmt.Sprintf("timed out after %s (check_timeout)", timeout), nil
+	case errors.Is(err, context.Canceled):
+		failure = event.Stopped
 	case err != nil:
-		failure = "stopped"
+		failure = err.Error()
 	case exit.Code != 0:
 		failure = fmt.Sprintf("exit status %d", exit.Code)
 	}

@@ -29,7 +29,7 @@ func (v *liveView) take(e event.Event, now time.Time) {
 			v.region.keep(noteLine(e))
 		}
 	case event.Ended:
-		if j != nil && e.Failure != "" {
+		if j != nil && e.Failure != "" && e.Failure != event.Stopped {
 			v.region.keep(red.on(endLine(j, e, now)))
 		}
 	case event.Settled:

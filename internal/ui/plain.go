@@ -83,6 +83,9 @@ func noteLine(e event.Noted) string {
 }
 
 func endLine(j *job, e event.Ended, now time.Time) string {
+	if e.Failure == event.Stopped {
+		return fmt.Sprintf("stopped %s after %s", j.name(), j.age(now))
+	}
 	if e.Failure != "" {
 		return fmt.Sprintf("failed %s after %s: %s", j.name(), j.age(now), safe(e.Failure))
 	}

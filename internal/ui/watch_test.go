@@ -103,6 +103,18 @@ Issues: 1 fixed
 	}
 }
 
+func TestAStoppedJobIsNoFailure(t *testing.T) {
+	log, view := &plainLog{}, liveAt(size{80, 24})
+	for _, d := range []display{log, view} {
+		d.take(event.Began{Job: "s", Label: "setup: npm ci"}, sample.Start)
+		d.take(event.Ended{Job: "s", Failure: event.Stopped}, after(62))
+	}
+	if got := log.final(); got != "   started setup: npm ci\n   stopped setup: npm ci after 1m02s\n" {
+		t.Errorf("got:\n%s", got)
+	}
+	wantNone(t, view.final(), "npm ci")
+}
+
 func TestLiveViewLeavesOnlyNotesBehind(t *testing.T) {
 	screen := size{80, 24}
 	view := &liveView{size: func() size { return screen }}
