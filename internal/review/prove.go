@@ -116,7 +116,7 @@ func (r *round) proveOne(ctx context.Context, disputed dispute) error {
 		if err := r.Update(func() { attempt.Proof = &proof }); err != nil {
 			return err
 		}
-		r.Say(text.Line(finding.Title, 80) + ": " + proof.Summary)
+		r.Say(text.Line(finding.Title, 80) + "\n" + proof.Summary)
 	}
 	disputed.record(attempt.Proof)
 	return r.Drop(ctx, scratch)
