@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"twofold/internal/fault"
@@ -45,7 +46,7 @@ func Load(ctx context.Context, dir git.Dir, from, to git.ID, paths []string) (Ch
 		return Change{}, tooLarge(fmt.Sprintf("%d files", MaxFiles))
 	}
 	loaded := Change{Files: []string{}, LeftOut: map[string]string{}}
-	wide, err := loaded.sort(ctx, dir, changes)
+	wide, err := loaded.sort(ctx, dir, changes, paths)
 	if err != nil {
 		return Change{}, err
 	}
@@ -80,8 +81,8 @@ func tooLarge(limit string) error {
 }
 
 // sort fills LeftOut, and returns the UTF-16 files, which git takes for binary. It goes by content:
-// attributes belong to the change, and must not be able to hide it.
-func (c Change) sort(ctx context.Context, dir git.Dir, changes []git.Change) (wide map[string]bool, err error) {
+// attributes belong to the change, and must not be able to hide it. A generated file that was named is shown.
+func (c Change) sort(ctx context.Context, dir git.Dir, changes []git.Change, named []string) (wide map[string]bool, err error) {
 	var blobs []string
 	var owners []git.Change
 	for _, change := range changes {
@@ -111,7 +112,7 @@ func (c Change) sort(ctx context.Context, dir git.Dir, changes []git.Change) (wi
 			wide[path] = true
 		case bytes.IndexByte(start, 0) >= 0:
 			c.LeftOut[path] = "binary"
-		case !handWritten[path] && generated(path, start):
+		case !handWritten[path] && generated(path, start) && !slices.Contains(named, path):
 			c.LeftOut[path] = "generated"
 		}
 	})
@@ -120,7 +121,7 @@ func (c Change) sort(ctx context.Context, dir git.Dir, changes []git.Change) (wi
 
 var (
 	generatedName   = regexp.MustCompile(`\.min\.(js|css)$|\.(js|css)\.map$`)
-	generatedMarker = regexp.MustCompile(`(?m)^\s*(//|#|/?\*|--|<!--).*((?i:generated).*DO NOT EDIT|@generated\b)`)
+	generatedMarker = regexp.MustCompile(`(?m)^\s*(//|#|/?\*|--|<!--).*((?i:generated).*DO NOT EDIT|@generated\s*($|[^\w\s]|by\b|from\b|SignedSource\b))`)
 )
 
 func generated(path string, start []byte) bool {

@@ -31,7 +31,7 @@ func load(t *testing.T, before, after files) (change.Change, error) {
 		}
 		tree, err := repo.Snapshot(t.Context(), nil)
 		check(err)
-		return tree
+		return tree.Tree
 	}
 	from := snapshot(before)
 	for name := range before {

@@ -16,7 +16,7 @@ func IsDocument(file string) bool {
 	case ".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org":
 		return true
 	case ".txt":
-		readByPrograms := []string{"cmakelists", "requirements", "constraints", "robots", "conanfile"}
+		readByPrograms := []string{"cmakelists", "requirements", "constraints", "robots", "conanfile", "testdata/", "fixtures/"}
 		return !slices.ContainsFunc(readByPrograms, func(word string) bool { return strings.Contains(strings.ToLower(file), word) })
 	}
 	// In lower case, a name with no extension is as likely to be a script.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +15,9 @@ import (
 	"twofold/internal/report"
 	"twofold/internal/result"
 )
+
+// issueNumber is too short to be meant as the start of a run's id.
+var issueNumber = regexp.MustCompile(`^#?\d{1,3}$`)
 
 func (a *app) decideCommand() *cobra.Command {
 	var decision issue.Decision
@@ -34,7 +39,7 @@ func (a *app) decideCommand() *cobra.Command {
 				decision.Action = issue.Instruct
 			case dismiss:
 				decision.Action = issue.Dismiss
-			case len(args) == 2:
+			case len(args) == 2 || len(args) == 1 && issueNumber.MatchString(args[0]):
 				return errors.New("say what is to be done with the issue: --take SIDE, --dismiss or --instruct TEXT")
 			}
 			if decision.Action != "" && len(args) == 0 {
@@ -108,9 +113,15 @@ func (a *app) decide(ctx context.Context, project pipeline.Project, run, id stri
 	fate := "will be fixed"
 	if decided.State == issue.Dismissed {
 		fate = "is dismissed"
+	} else if slices.ContainsFunc(questions, func(q result.Question) bool { return q.ID == decided.ID }) {
+		fate = "still needs a skill, or --instruct"
 	}
 	a.say(fmt.Sprintf("Issue %s %s: %s", decided.ID, fate, decided.Title))
-	if len(questions) == 0 && a.canAsk() {
+	editsStay := decided.State == issue.Dismissed && decided.Edited
+	if editsStay {
+		a.say(fmt.Sprintf("The edits that were made for it stay in the change. To take them out instead:\n  twofold decide %s %s --instruct 'Undo the edits made for this issue'", told.ID, decided.ID))
+	}
+	if len(questions) == 0 && !editsStay && a.canAsk() {
 		return a.attend(ctx, project, resumer(ctx, told.ID, pipeline.Resumption{}))
 	}
 	a.sayNext(told)

@@ -76,7 +76,7 @@ func (d dollars) Set(word string) (err error) {
 
 // addLoopFlags adds the flags of every command that drives the review loop.
 func addLoopFlags(command *cobra.Command, flags *pipeline.Flags) {
-	command.Flags().Var(count{&flags.Rounds, config.MaxRounds}, "rounds", "allow `N` rounds of review from now")
+	command.Flags().Var(count{&flags.Rounds, config.MaxRounds}, "rounds", "allow `N` rounds of review; on resume, N more")
 	command.Flags().Var(dollars{&flags.Budget}, "budget", "make no call once the run has spent `USD` in all")
 	command.Flags().BoolVar(&flags.KeepRounds, "keep-rounds", false, "keep each round's review files in the run's directory")
 	command.Flags().SortFlags = false

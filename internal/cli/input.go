@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"twofold/internal/fault"
 	"twofold/internal/pipeline"
@@ -40,6 +41,8 @@ func (a *app) readInput(what, file string) (content string, err error) {
 		cure = longInputCure
 	} else if err == nil && strings.Contains(content, "\x00") {
 		err = errors.New("it is not text")
+	} else if err == nil && strings.ContainsRune(content, utf8.RuneError) {
+		a.remark(fmt.Sprintf("warning: some characters of %s cannot be read. If that matters, save it as UTF-8 and start again.", file))
 	}
 	if err != nil {
 		return "", fault.New(fault.Usage, fmt.Sprintf("the %s in %s cannot be read: %v", what, file, err), cure)

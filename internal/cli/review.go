@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"twofold/internal/fault"
 	"twofold/internal/pipeline"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
@@ -24,6 +25,9 @@ func (a *app) reviewCommand() *cobra.Command {
 		Args:    refuseEmpty("base", "commit"),
 		RunE: a.changing(func(ctx context.Context, project pipeline.Project, args []string) error {
 			for _, path := range args {
+				if path == "" {
+					return fault.New(fault.Usage, "a PATH is empty", "name a file or folder; `.` is the whole directory")
+				}
 				selection.Paths = append(selection.Paths, a.path(path))
 			}
 			return a.attend(ctx, project, func(project pipeline.Project) (result.Result, error) { return project.RunReview(ctx, selection, flags) })

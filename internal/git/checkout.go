@@ -14,6 +14,11 @@ import (
 
 // Holder finds the checkout that has a branch checked out or is rebasing it. ok is false if none has.
 func (r Repo) Holder(ctx context.Context, branch Branch) (holder Dir, ok bool, err error) {
+	return r.HolderBeside(ctx, branch, "")
+}
+
+// HolderBeside is Holder without the checkout at one path.
+func (r Repo) HolderBeside(ctx context.Context, branch Branch, beside string) (holder Dir, ok bool, err error) {
 	var fields []string
 	err = r.withWorktreeLock(ctx, func() (err error) {
 		fields, err = r.fields(ctx, command("worktree", "list", "--porcelain", "-z"))
@@ -27,7 +32,7 @@ func (r Repo) Holder(ctx context.Context, branch Branch) (holder Dir, ok bool, e
 				holder = r.mainCheckout(ctx)
 			}
 		}
-		if field == "branch "+branch.Ref() || field == "detached" && holder.rebases(ctx, branch) {
+		if holder.Path != beside && (field == "branch "+branch.Ref() || field == "detached" && holder.rebases(ctx, branch)) {
 			return holder, true, nil
 		}
 	}
@@ -67,16 +72,39 @@ func (d Dir) FastForward(ctx context.Context, branch Branch, to ID) error {
 // ErrEditedMeanwhile says that the files are no longer what a change to them was worked out from.
 var ErrEditedMeanwhile = errors.New("files were edited meanwhile")
 
-// RewriteFiles turns the files from one snapshot into another tree. The index and HEAD stay as they are.
-func (d Dir) RewriteFiles(ctx context.Context, ignored []string, from, to ID) error {
+// RewriteFiles turns the files from one snapshot into another tree. The index and HEAD stay as they are,
+// and so do the named files' permissions, but for the executable bits.
+func (d Dir) RewriteFiles(ctx context.Context, named []string, from, to ID) error {
 	ctx = context.WithoutCancel(ctx)
-	return d.withSnapshot(ctx, ignored, func(env []string, now ID) error {
-		if now != from {
+	return d.withSnapshot(ctx, named, func(env []string, now Snapshot) error {
+		if now.Tree != from {
 			return ErrEditedMeanwhile
 		}
-		_, _, err := d.do(ctx, call{args: []string{"read-tree", "-m", "-u", string(from), string(to)}, env: env})
+		before := d.permissions(named)
+		// Otherwise a new file outside a sparse checkout would not be written.
+		_, _, err := d.do(ctx, call{args: []string{"read-tree", "-m", "-u", "--no-sparse-checkout", string(from), string(to)}, env: env})
+		for path, written := range d.permissions(named) {
+			old, existed := before[path]
+			wanted := old
+			if (old^written)&0o100 != 0 {
+				wanted = old&0o666 | written&(old>>2)&0o111 // Executable for those who could read it.
+			}
+			if existed && wanted != written {
+				err = errors.Join(err, os.Chmod(filepath.Join(d.Path, path), wanted))
+			}
+		}
 		return err
 	})
+}
+
+func (d Dir) permissions(paths []string) map[string]fs.FileMode {
+	modes := map[string]fs.FileMode{}
+	for _, path := range paths {
+		if info, err := os.Lstat(filepath.Join(d.Path, path)); err == nil && info.Mode().IsRegular() {
+			modes[path] = info.Mode().Perm()
+		}
+	}
+	return modes
 }
 
 // FinishWriting completes the files that a killed FastForward or RewriteFiles left missing or cut short,

@@ -50,17 +50,17 @@ func TestSnapshotAndRewriteLeaveTheIndexAlone(t *testing.T) {
 	f.git("add", "a")
 	write(f.Path, files{"a": "edited\n", "gone": "", "new": "new\n", "plan.local": "plan\n", "secret.local": "secret\n"})
 	index, named := read(f.CommonDir, "index"), []string{"plan.local"}
-	from := must(f.Snapshot(ctx, named))
+	from := must(f.Snapshot(ctx, named)).Tree
 	equal(t, git.Paths(must(f.Changes(ctx, f.base, from))), []string{"a", "gone", "new", "plan.local"})
 
 	w := f.worktree(must(f.CommitTree(ctx, from, f.base, "snapshot")))
 	write(w.Path, files{"a": "fixed\n", "new": "", "plan.local": "fixed\n"})
-	to := must(w.Snapshot(ctx, nil))
+	to := must(w.Snapshot(ctx, nil)).Tree
 	if err := f.RewriteFiles(ctx, named, must(f.TreeOf(ctx, f.base)), to); !errors.Is(err, git.ErrEditedMeanwhile) {
 		t.Errorf("got %v", err)
 	}
 	ok(t, f.RewriteFiles(ctx, named, from, to))
-	equal(t, must(f.Snapshot(ctx, named)), to)
+	equal(t, must(f.Snapshot(ctx, named)).Tree, to)
 	equal(t, read(f.CommonDir, "index") == index, true)
 	equal(t, read(f.Path, "secret.local"), "secret\n")
 }

@@ -24,6 +24,12 @@ func (w Worktree) Stage(ctx context.Context, paths []string) (ID, error) {
 	return w.id(ctx, command("write-tree"))
 }
 
+// Unstage takes the paths out of the index, and leaves their files.
+func (w Worktree) Unstage(ctx context.Context, paths []string) error {
+	_, _, err := w.do(ctx, call{args: []string{"update-index", "--force-remove", "-z", "--stdin"}, stdin: joinNUL(paths)})
+	return err
+}
+
 // Commit commits the index, concluding a merge if one is under way.
 func (w Worktree) Commit(ctx context.Context, message string, as Authority) (ID, error) {
 	c := command("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-")

@@ -28,7 +28,7 @@ func TestNoCommitsYet(t *testing.T) {
 	repo := must(git.Init(t.Context(), t.TempDir(), nil))
 	equal(t, must(repo.Head(t.Context())), "")
 	equal(t, must(repo.CurrentBranch(t.Context())), "main")
-	equal(t, must(repo.Snapshot(t.Context(), nil)), must(repo.EmptyTree(t.Context())))
+	equal(t, must(repo.Snapshot(t.Context(), nil)).Tree, must(repo.EmptyTree(t.Context())))
 }
 
 func TestRefs(t *testing.T) {

@@ -12,9 +12,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"twofold/internal/proc"
-	"twofold/internal/safefile"
 )
 
 // Edit is a path that differs from HEAD.
@@ -81,6 +78,21 @@ func (d Dir) Untracked(ctx context.Context, patterns []string) ([]string, error)
 	return d.fields(ctx, command(args...))
 }
 
+// IgnoredIn lists the untracked files in the folders that git ignores.
+func (d Dir) IgnoredIn(ctx context.Context, folders []string) ([]string, error) {
+	if len(folders) == 0 {
+		return nil, nil
+	}
+	return d.fields(ctx, command(append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"}, folders...)...))
+}
+
+// BesideIndex lists, sorted, all that is untracked, ignored or not. A wholly untracked directory is one entry, which ends in a slash.
+func (d Dir) BesideIndex(ctx context.Context) ([]string, error) {
+	names, err := d.fields(ctx, command("ls-files", "-z", "--others", "--directory"))
+	slices.Sort(names)
+	return names, err
+}
+
 // Ignored returns those of paths that are untracked and ignored.
 func (d Dir) Ignored(ctx context.Context, paths []string) ([]string, error) {
 	// check-ignore refuses literal pathspecs, so "./" has to keep a leading colon from being magic.
@@ -122,96 +134,4 @@ func (d Dir) SwappedLineEndings(ctx context.Context, paths []string) (map[string
 func (d Dir) convertsLineEndings(ctx context.Context) bool {
 	setting, _ := d.line(ctx, question("config", "--type=bool-or-str", "core.autocrlf"))
 	return setting == "true" || setting == "input"
-}
-
-// Snapshot stores the files as they are, untracked ones and the named ignored ones included, and returns their tree.
-func (d Dir) Snapshot(ctx context.Context, ignored []string) (tree ID, err error) {
-	err = d.withSnapshot(ctx, ignored, func(_ []string, snapshot ID) error {
-		tree = snapshot
-		return nil
-	})
-	return tree, err
-}
-
-// withSnapshot stages everything in a copy of the index, which leaves the real one alone
-// and, unlike a fresh one, knows which files need not be read.
-func (d Dir) withSnapshot(ctx context.Context, ignored []string, use func(env []string, tree ID) error) error {
-	gitDir, err := d.gitDir(ctx)
-	if err != nil {
-		return err
-	}
-	scratch, remove, err := safefile.TempDir("twofold-index-")
-	if err != nil {
-		return err
-	}
-	defer proc.RemoveOnDeath(scratch)()
-	defer remove()
-	index := filepath.Join(scratch, "index")
-	if err := copyIndex(filepath.Join(gitDir, "index"), index); err != nil && !os.IsNotExist(err) {
-		return err
-	}
-	env := []string{"GIT_INDEX_FILE=" + index}
-	if err := d.addAll(ctx, env); err != nil {
-		return err
-	}
-	if err := d.stage(ctx, env, ignored); err != nil {
-		return err
-	}
-	tree, err := d.id(ctx, call{args: []string{"write-tree"}, env: env})
-	if err != nil {
-		return err
-	}
-	return use(env, tree)
-}
-
-// addAll leaves out the nested repositories that have no commit, which git refuses. Looking for them is slow, so it tries without first.
-func (d Dir) addAll(ctx context.Context, env []string) error {
-	add := call{args: []string{"--no-literal-pathspecs", "add", "--all", "--"}, env: env}
-	if _, _, err := d.do(ctx, add); err == nil {
-		return nil
-	}
-	edits, err := d.Edits(ctx)
-	if err != nil {
-		return err
-	}
-	for _, edit := range edits {
-		if !strings.HasSuffix(edit.Path, "/") {
-			continue
-		}
-		if head, _ := (Dir{Path: filepath.Join(d.Path, edit.Path)}).Head(ctx); head == "" {
-			add.args = append(add.args, ":(exclude,literal)"+edit.Path)
-		}
-	}
-	_, _, err = d.do(ctx, add)
-	return err
-}
-
-// copyIndex keeps the time stamp, by which git tells entries that it cannot trust.
-func copyIndex(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return err
-	}
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	defer target.Close()
-	if _, err := io.Copy(target, source); err != nil {
-		return err
-	}
-	return os.Chtimes(to, info.ModTime(), info.ModTime())
-}
-
-func (d Dir) stage(ctx context.Context, env, paths []string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	_, _, err := d.do(ctx, call{args: []string{"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, env: env, stdin: joinNUL(paths)})
-	return err
 }

@@ -91,6 +91,9 @@ func (r Repo) withWorktreeLock(ctx context.Context, change func() error) error {
 
 // RemoveTree deletes a large tree on several threads, read-only directories included.
 func RemoveTree(root string) error {
+	if info, err := os.Lstat(root); err != nil || !info.IsDir() {
+		return os.RemoveAll(root) // A link is not followed.
+	}
 	entries, _ := os.ReadDir(root)
 	var group errgroup.Group
 	group.SetLimit(4)

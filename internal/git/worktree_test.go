@@ -44,7 +44,7 @@ func TestWorktreeOfASparseCheckoutIsWhole(t *testing.T) {
 	equal(t, read(w.Path, "out/b"), "b\n")
 	write(w.Path, files{"out/b": "edited\n"})
 	equal(t, must(w.Edits(t.Context())), []git.Edit{{Path: "out/b"}})
-	equal(t, must(f.Snapshot(t.Context(), nil)), must(f.TreeOf(t.Context(), f.base)))
+	equal(t, must(f.Snapshot(t.Context(), nil)).Tree, must(f.TreeOf(t.Context(), f.base)))
 }
 
 func TestRewindTurnsCommitsIntoEdits(t *testing.T) {
@@ -146,5 +146,5 @@ func TestSnapshotLeavesOutANestedRepositoryWithNoCommit(t *testing.T) {
 	f := newFixture(t, files{"a": "a\n"})
 	f.git("init", "--quiet", "nested")
 	write(f.Path, files{"nested/file": "x\n", "b": "b\n"})
-	equal(t, f.git("ls-tree", "-r", "--name-only", string(must(f.Snapshot(t.Context(), nil)))), "a\nb")
+	equal(t, f.git("ls-tree", "-r", "--name-only", string(must(f.Snapshot(t.Context(), nil)).Tree)), "a\nb")
 }

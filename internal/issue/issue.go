@@ -2,6 +2,7 @@
 package issue
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -136,7 +137,9 @@ type Issue struct {
 	Proof     *Proof     `json:"proof,omitempty"`
 	Decision  *Decision  `json:"decision,omitempty"`
 	// Tries counts the fixes made since the issue was raised or last decided.
-	Tries    int       `json:"tries,omitempty"`
+	Tries int `json:"tries,omitempty"`
+	// Edited says that the change holds edits that were made for the issue, whether or not they fixed it.
+	Edited   bool      `json:"edited,omitempty"`
 	Findings []Finding `json:"findings"`
 }
 
@@ -148,6 +151,14 @@ func (i Issue) Position(side Side) Position {
 		}
 	}
 	return Position{Side: side, Stance: Silent}
+}
+
+// FixBy is the fix that following a position leads to.
+func (i Issue) FixBy(p Position) string {
+	if rejected := i.Position(p.Side.Other()).Fix; p.Fix == "" && p.Stance == protocol.Confirm && rejected != "" {
+		return "Find another fix than this one, which was rejected: " + rejected
+	}
+	return cmp.Or(p.Fix, i.Fix)
 }
 
 // Place gives "file:line", or the file alone for line 0.

@@ -90,6 +90,11 @@ func (p Project) Decide(ctx context.Context, prefix, issueID string, decision is
 	if run.Issues[at] = decided; run.Outcome == result.NeedsDecision {
 		run.Reason = review.Undecided(run.Undecided())
 	}
+	if decided.State == issue.Dismissed && decided.Edited {
+		if note := fmt.Sprintf("Issue %s was dismissed, but the edits that were made for it stay in the change.", decided.ID); !slices.Contains(run.Notes, note) {
+			run.Notes = append(run.Notes, note)
+		}
+	}
 	if err := p.Memory().Add(ctx, decisionEntry(decided)); err != nil {
 		run.Notes = append(run.Notes, "A decision was not added to the memory: "+err.Error())
 	}

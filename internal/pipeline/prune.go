@@ -84,7 +84,7 @@ func (p Project) pruneRun(ctx context.Context, id string, olderThan time.Duratio
 		}
 		removed = "its merged branch"
 	}
-	if patches, _ := filepath.Glob(filepath.Join(owner.Dir(), "*.patch")); len(patches) > 0 {
+	if patches, _ := filepath.Glob(filepath.Join(owner.Dir(), "set-aside-*")); len(patches) > 0 {
 		return removed, "it has edits that were set aside in " + owner.Dir(), nil
 	}
 	if time.Since(run.Updated) < olderThan {

@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
+	"time"
 
+	"twofold/internal/fault"
 	"twofold/internal/result"
 	"twofold/internal/review"
 	"twofold/internal/session"
@@ -57,9 +60,6 @@ func (p Project) reconfigure(ctx context.Context, run *store.Run, with Resumptio
 		if err != nil {
 			return err
 		}
-		if settings.Budget == 0 {
-			settings.Budget = run.Config.Budget // It may have come from a flag, and must not lapse unasked.
-		}
 		run.Config, run.ConfigFile, run.Gate.CheckedAt = settings, p.ConfigFile, ""
 		if run.Gate.Checks = nil; run.Step == store.StepDeliver && run.Build != nil && run.Delivery == (store.Delivery{}) {
 			run.Step = store.StepJudge
@@ -100,6 +100,10 @@ func grant(run *store.Run) {
 
 // carryOn drives a run that another process began. then, if set, follows taking in a person's edits.
 func (p Project) carryOn(ctx context.Context, run *store.Run, owner *store.Owner, notes []string, then func(context.Context, *session.Session) error) (result.Result, error) {
+	var stopped time.Time
+	if run.Outcome != result.Running && run.Outcome != result.Interrupted {
+		stopped = run.Updated // After a kill, a newer file may as well be a check's.
+	}
 	run.Outcome, run.Reason, run.Error = result.Running, "", nil
 	if err := owner.Save(run); err != nil {
 		return result.Result{}, err
@@ -109,7 +113,7 @@ func (p Project) carryOn(ctx context.Context, run *store.Run, owner *store.Owner
 		for _, note := range notes {
 			s.Warn(note)
 		}
-		if err := takeEdits(ctx, s); err != nil || then == nil {
+		if err := takeEdits(ctx, s, stopped); err != nil || then == nil {
 			return err
 		}
 		return then(ctx, s)
@@ -117,7 +121,7 @@ func (p Project) carryOn(ctx context.Context, run *store.Run, owner *store.Owner
 }
 
 // takeEdits deals with what a person did in the run's worktree while it was stopped.
-func takeEdits(ctx context.Context, s *session.Session) error {
+func takeEdits(ctx context.Context, s *session.Session, stopped time.Time) error {
 	delivered := s.Run.Step == store.StepCleanUp || s.Run.Step == store.StepDone
 	if delivered && !s.Run.Worktrees[0].Made {
 		return nil
@@ -126,11 +130,24 @@ func takeEdits(ctx context.Context, s *session.Session) error {
 	if err != nil {
 		return err
 	}
+	if !stopped.IsZero() {
+		if err := main.RescueSince(ctx, stopped); err != nil {
+			return err
+		}
+	}
 	if delivered || s.Run.Delivery.Landing != nil || s.Run.NoFix() {
 		return main.KeepAside(ctx, "someone working in "+main.Path)
 	}
 	if midMerge, err := task.MidMerge(ctx, s, main); midMerge || err != nil {
 		return err
 	}
-	return review.OfChange(s, main).TakeEdits(ctx)
+	if err := review.OfChange(s, main).TakeEdits(ctx); err != nil || s.Run.Passed() {
+		return err
+	}
+	// A fix would move the branch under that checkout, whose next commit would then undo it.
+	holder, held, err := s.Repo.HolderBeside(ctx, s.Run.Branch, main.Path)
+	if held {
+		return fault.New(fault.Git, fmt.Sprintf("%s has yet to pass review, and is checked out in %s", s.Run.Branch, holder.Path), "switch to another branch there, then resume")
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,15 +26,9 @@ type Flags struct {
 }
 
 func (f Flags) apply(run *store.Run) {
-	if f.Rounds > 0 {
-		run.Config.Rounds = f.Rounds
-	}
-	if f.Jobs > 0 {
-		run.Config.Jobs = f.Jobs
-	}
-	if f.Budget > 0 {
-		run.Config.Budget = f.Budget
-	}
+	given, settings := &run.Flags, &run.Config
+	given.Rounds, given.Jobs, given.Budget = cmp.Or(f.Rounds, given.Rounds), cmp.Or(f.Jobs, given.Jobs), cmp.Or(f.Budget, given.Budget)
+	settings.Rounds, settings.Jobs, settings.Budget = cmp.Or(given.Rounds, settings.Rounds), cmp.Or(given.Jobs, settings.Jobs), cmp.Or(given.Budget, settings.Budget)
 	run.KeepRounds = run.KeepRounds || f.KeepRounds
 }
 

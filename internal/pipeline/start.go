@@ -34,10 +34,14 @@ func (p Project) RunReview(ctx context.Context, selection review.Selection, flag
 		Into: branch, Base: target.Base, Target: &target.Target, Loop: target.Loop,
 	}
 	line := fmt.Sprintf("Base %s, head %s, %s, reviewed as %s", target.Base.Short(), target.Snapshot.Short(), text.Count(len(target.Files), "file"), target.Loop.Type)
+	var warnings []string
 	if target.NoFix {
 		line += "; nothing will be run or fixed"
+		if target.NoDefaultBranch {
+			warnings = append(warnings, "There is no origin/HEAD, main or master, so the config and conventions come from "+target.Base.Short()+", whoever wrote that.")
+		}
 	}
-	return p.start(ctx, run, opening{name: "review " + string(branch), head: target.Snapshot, files: target.Files, flags: flags, line: line})
+	return p.start(ctx, run, opening{name: "review " + string(branch), head: target.Snapshot, files: target.Files, flags: flags, line: line, warnings: warnings})
 }
 
 // opening is what a new run starts with, beside its state.

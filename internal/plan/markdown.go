@@ -23,11 +23,14 @@ func Markdown(task string, subtasks []protocol.Subtask) string {
 	return doc.String()
 }
 
-var headingMark = regexp.MustCompile(`^#+\s+`)
+var (
+	headingMark = regexp.MustCompile(`^#+\s+`)
+	frontMatter = regexp.MustCompile(`\A---\n[\w-]+:(?s:.*?)\n---\n`)
+)
 
 // Headline is the first line of a task or a description that has any words, fit to be a commit's subject.
 func Headline(description string) string {
-	for line := range strings.Lines(description) {
+	for line := range strings.Lines(frontMatter.ReplaceAllString(description, "")) {
 		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 			return headingMark.ReplaceAllString(strings.TrimSpace(line), "")
 		}

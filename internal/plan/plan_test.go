@@ -65,7 +65,8 @@ func TestSmall(t *testing.T) {
 			"fix the bug", "fix the crash in main.go", "fix all typos", "fix the typo in a.go and add search", "fix typo in a.go. Add search",
 			"update the version in a.json, b.json", "add a message queue to app.py", "add typo tolerance to search.go", "update to Next.js",
 			"add a comment to *.go", "rename User to Account", "add comments to blog.py", "Corrige la faute dans README.md",
-			"Update the year in LICENSE\nAdd search", "delete legacy.go", "fix the typo in README.md" + strings.Repeat(" now", 30),
+			"Update the year in LICENSE\nAdd search", "delete legacy.go", "Add CSV import to main.py", "Add a Rust version of parser.py", "Add a command line to tool.py",
+			"fix the typo in README.md" + strings.Repeat(" now", 30),
 		},
 	} {
 		for _, task := range tasks {
@@ -88,6 +89,7 @@ func TestMarkdown(t *testing.T) {
 func TestHeadline(t *testing.T) {
 	for description, want := range map[string]string{
 		"## Add it\r\n\r\nAll of it.": "Add it", "#12 is back": "#12 is back", "#\n\n---\n  Add it": "Add it", "???": "Do the task",
+		"---\nauthor: me\n---\n# Add it": "Add it",
 	} {
 		if got := Headline(description); got != want {
 			t.Errorf("%q: got %q, want %q", description, got, want)

@@ -18,6 +18,7 @@ var (
 	joiners     = strings.Fields(`and also then plus additionally`)
 	largeWords  = strings.Fields(`all every each everywhere across throughout entire whole codebase project repo repository implement refactor rewrite redesign restructure migrate migration port convert integrate integration split support system feature framework service api endpoint endpoints database schema auth oauth authentication authorization login sso payment payments billing cache caching concurrency parallel async race deadlock security encryption plugin pipeline dashboard described according spec plan`)
 	editVerbs   = strings.Fields(`fix correct change set update rename remove delete replace bump add append insert reword edit`)
+	addVerbs    = strings.Fields(`add append insert`)
 	wordingOnly = strings.Fields(`typo typos misspelling`)
 	// What an edit must be about to be small. The verb and a file are not enough: "add rate limiting to server.go".
 	smallThings = strings.Fields(`typo typos spelling grammar wording comment docstring line link url badge heading title sentence word message label version year import constant variable default timeout`)
@@ -60,6 +61,8 @@ func Small(task string) (small bool, why string) {
 		return false, "it is not plainly one edit"
 	case (words[0] == "fix" || words[0] == "correct") && namesThing(words, wordingOnly):
 		return true, "it only corrects spelling"
+	case slices.Contains(addVerbs, words[0]) && qualified(objectOf(words)):
+		return false, "it adds something that may be a feature"
 	case len(files) == 1 && (words[0] == "rename" || namesThing(words, smallThings) || quotes && len(objectOf(words)) == 0):
 		return true, "it is one edit to one file"
 	}
@@ -75,6 +78,13 @@ func objectOf(words []string) []string {
 		return object[:end]
 	}
 	return object
+}
+
+// qualified tells "a CSV import" and "a command line" from "the missing import" and "a line".
+func qualified(object []string) bool {
+	return len(object) > 1 && slices.ContainsFunc(object[:len(object)-1], func(word string) bool {
+		return !slices.Contains([]string{"a", "an", "the", "one", "missing", "blank", "short", "doc"}, word)
+	})
 }
 
 // namesThing looks only at the object's last word, which tells "the error message" from "a message queue".

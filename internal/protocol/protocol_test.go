@@ -79,3 +79,10 @@ func TestUnpricedWorkIsNeverShownAsFree(t *testing.T) {
 		}
 	}
 }
+
+func TestASchemaErrorNamesOnlyItsPlace(t *testing.T) {
+	_, err := protocol.Parse[protocol.ReviewAnswer](protocol.RoleReview, []byte(`{"findings": [], "fixes": [{"id": null, "holds": true}]}`))
+	if want := `the answer breaks its schema: at /fixes[]/id: type: null has type "null", want "string"`; err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -40,9 +42,19 @@ func Parse[A Answer](role Role, raw []byte) (A, error) {
 		err = json.Unmarshal(raw, &answer)
 	}
 	if err != nil {
-		return answer, fmt.Errorf("the answer breaks its schema: %w", err)
+		return answer, errors.New("the answer breaks its schema: " + plainly(err))
 	}
 	return answer, nil
+}
+
+var (
+	// The validator names every level that it has passed through.
+	validatorLevels = regexp.MustCompile(`^(?:validating (\S+): )+`)
+	validatorWords  = strings.NewReplacer("/properties", "", "/items", "[]", "<invalid reflect.Value>", "null")
+)
+
+func plainly(err error) string {
+	return validatorWords.Replace(validatorLevels.ReplaceAllString(err.Error(), "at $1: "))
 }
 
 func schemaOf(role Role) *jsonschema.Schema {

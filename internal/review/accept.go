@@ -123,6 +123,7 @@ func (l *Loop) recordFix(head git.ID, refusal string) error {
 					one.State = issue.FixUnreviewed
 					one.Tries++
 				}
+				one.Edited = one.Edited || changed
 				settled = append(settled, *one)
 			}
 		}

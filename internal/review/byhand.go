@@ -9,9 +9,9 @@ import (
 )
 
 // TakeEdits commits what a person has done in the workspace while the run was stopped, and has it judged.
-// Edits beside a fixer's are left to become part of its fix.
+// Edits beside a fixer's, or beside a proving test that waits for its fix, are left to become part of its fix.
 func (l *Loop) TakeEdits(ctx context.Context) error {
-	if l.state.Fix != nil && l.state.Fix.Prepared && l.state.Fix.Losses == l.in.Losses() {
+	if fix := l.state.Fix; fix != nil && fix.Prepared && fix.Losses == l.in.Losses() && (len(fix.Proved) > 0 || l.Began(l.fixKey())) {
 		return nil
 	}
 	head, err := l.in.CommitByHand(ctx)

@@ -42,7 +42,7 @@ func (r *round) inBatches(ctx context.Context, findings []*issue.Finding, item f
 // examine has each side check the other's findings.
 func (r *round) examine(ctx context.Context) error {
 	dismissed := triage.Dismissed(r.Run.Issues, r.stage)
-	r.examinable = r.findingsWhere(func(f issue.Finding) bool { return !dismissed[issue.Fingerprint(f.Finding)] })
+	r.examinable = r.findingsWhere(func(f issue.Finding) bool { return !dismissed(f) })
 	if len(r.examinable) > 0 {
 		r.enter(event.PhaseExamine, r.number)
 	}

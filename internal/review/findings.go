@@ -10,6 +10,7 @@ import (
 
 	"twofold/internal/issue"
 	"twofold/internal/protocol"
+	"twofold/internal/text"
 )
 
 // collect numbers the findings by their place, so that an id does not tell which side raised it.
@@ -67,6 +68,7 @@ func provedItem(f *issue.Finding) protocol.Item {
 // issueItem is an issue as its fixer, and then the reviewers of the fix, see it.
 func issueItem(i issue.Issue) protocol.Item {
 	item := protocol.Item{ID: i.ID, Finding: i.Finding}
+	item.Detail += otherPlaces(i)
 	if i.Decision != nil {
 		item.Instruction = i.Decision.Instruction
 	}
@@ -74,6 +76,23 @@ func issueItem(i issue.Issue) protocol.Item {
 		item.Proof = &i.Proof.Evidence
 	}
 	return item
+}
+
+// maxOtherPlaces bounds what one issue adds to a prompt.
+const maxOtherPlaces = 50
+
+// otherPlaces tells of the findings that were linked to an issue from elsewhere, so that one loose link leaves none unfixed.
+func otherPlaces(i issue.Issue) string {
+	var told strings.Builder
+	seen := []string{issue.Place(i.Finding)}
+	for _, f := range i.Findings {
+		withdrawn := f.Reply != nil && f.Reply.Stance == protocol.Withdraw
+		if place := issue.Place(f.Finding); !withdrawn && !slices.Contains(seen, place) && len(seen) <= maxOtherPlaces {
+			seen = append(seen, place)
+			fmt.Fprintf(&told, "\n\nAlso reported at %s, as %q: %s", place, text.Line(f.Title, 200), text.Line(f.Detail, 500))
+		}
+	}
+	return told.String()
 }
 
 // testApplies says whether an issue's fix must pass its proof. A person who asks for another fix has not agreed to the test.

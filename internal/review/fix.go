@@ -67,13 +67,21 @@ func (l *Loop) fix(ctx context.Context) error {
 }
 
 // AbandonFix gives up the fixer's call that is under way, and keeps its edits as a patch.
+// Commits stay: a sandboxed fixer cannot make any, so they are a person's.
 func (l *Loop) AbandonFix(ctx context.Context) error {
 	if l.state.Fix != nil && l.state.Fix.Prepared {
-		if err := l.in.KeepAside(ctx, "an unfinished fix"); err != nil {
+		head, err := l.in.Worktree.Head(ctx)
+		if err == nil {
+			err = l.in.KeepAsideSince(ctx, head, "an unfinished fix")
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return l.Update(func() { l.state.Fix = nil })
+	if err := l.Update(func() { l.state.Fix = nil }); err != nil || l.Run.Delivery.Conflict != nil {
+		return err
+	}
+	return l.TakeEdits(ctx)
 }
 
 // prepareFix makes the workspace ready to build, and adds the tests that proved the issues.
@@ -107,6 +115,8 @@ func (l *Loop) prepareFix(ctx context.Context, issues []issue.Issue) error {
 	})
 }
 
+func (l *Loop) fixKey() string { return l.named(fmt.Sprintf("fix-%d", l.state.FixCalls)) }
+
 func (l *Loop) fixAsk(ctx context.Context, issues []issue.Issue) (ask session.Ask, err error) {
 	fix := l.state.Fix
 	data := prompt.Fix{Issues: itemsOf(issues, issueItem), Unplaced: fix.Unplaced}
@@ -131,7 +141,7 @@ func (l *Loop) fixAsk(ctx context.Context, issues []issue.Issue) (ask session.As
 		data.Red = l.red()
 	}
 	ask = session.Ask{
-		Key: l.named(fmt.Sprintf("fix-%d", l.state.FixCalls)), Label: "fix", Role: protocol.RoleFix, Seat: l.Run.Config.Roles.Fixer, In: l.in, Input: l.Input(),
+		Key: l.fixKey(), Label: "fix", Role: protocol.RoleFix, Seat: l.Run.Config.Roles.Fixer, In: l.in, Input: l.Input(),
 	}
 	ask.Input.Type, ask.Input.Reasons, ask.Input.Findings = l.state.Type, fix.Reasons, data.Issues
 	if len(issues) > 0 {

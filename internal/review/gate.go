@@ -33,7 +33,8 @@ func (l *Loop) red() []result.Check {
 	return l.Run.Gate.Red()
 }
 
-// checksDue says whether the head has yet to be checked: always for a task, and for a review after a change to code.
+// checksDue says whether the head has yet to be checked: always for a task, and for a review after a fix.
+// Only a review of documents whose fixes touched nothing else goes without.
 func (l *Loop) checksDue(ctx context.Context) (bool, error) {
 	gate := l.Run.Gate
 	switch {
@@ -47,7 +48,7 @@ func (l *Loop) checksDue(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	changes, err := l.in.Changes(ctx, since, l.in.Head())
-	return change.HasCode(git.Paths(changes)), err
+	return l.state.Type == protocol.TypeCode || change.HasCode(git.Paths(changes)), err
 }
 
 // check runs the project's checks on the head.

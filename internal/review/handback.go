@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"twofold/internal/event"
@@ -60,10 +61,15 @@ func writeFixes(ctx context.Context, s *session.Session) error {
 	if err := s.Update(func() { s.Run.Delivery.Landing = nil }); err != nil {
 		return err
 	}
-	now, err := s.Repo.Snapshot(ctx, target.Ignored)
+	named, err := filesToRead(ctx, s)
 	if err != nil {
 		return err
 	}
+	snapshot, err := s.Repo.Snapshot(ctx, named)
+	if err != nil {
+		return err
+	}
+	now := snapshot.Tree
 	theirs, err := s.Repo.CommitTree(ctx, now, target.Snapshot, "The checkout before the hand-back")
 	if err != nil {
 		return err
@@ -89,11 +95,34 @@ func writeFixes(ctx context.Context, s *session.Session) error {
 	if err := s.Update(func() { s.Run.Delivery.Landing = &store.Landing{From: now, To: merged, Began: time.Now()} }); err != nil {
 		return err
 	}
-	if err := s.Repo.RewriteFiles(ctx, target.Ignored, now, merged); err != nil {
+	if err := s.Repo.RewriteFiles(ctx, named, now, merged); err != nil {
 		return err
 	}
 	s.Note("The fixes are in your checkout as uncommitted edits: " + text.List(git.Paths(changes)))
 	return nil
+}
+
+// filesToRead lists the files that must be taken as they are on disk, whatever git is told of them:
+// those that the review named, and those that the fixes touch.
+func filesToRead(ctx context.Context, s *session.Session) ([]string, error) {
+	fixes, err := s.Repo.Changes(ctx, s.Run.Target.Snapshot, s.Run.Head())
+	if err != nil {
+		return nil, err
+	}
+	named, absent := slices.Clone(s.Run.Target.Ignored), []string{}
+	for _, path := range git.Paths(fixes) {
+		if info, err := os.Lstat(filepath.Join(s.Repo.Path, path)); err != nil {
+			absent = append(absent, path)
+		} else if info.Mode().IsRegular() {
+			named = append(named, path)
+		}
+	}
+	outside, err := s.Repo.Overlooked(ctx, absent)
+	if err != nil || len(outside) == 0 {
+		return named, err
+	}
+	return nil, session.Stuck("the fixes change "+text.List(outside)+", which your sparse checkout leaves out",
+		"check that out with `git sparse-checkout add`, then `twofold merge "+s.Run.ID+"`")
 }
 
 // inTheWay lists the new files whose place an ignored file has, which git would overwrite.

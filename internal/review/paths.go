@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"twofold/internal/change"
 	"twofold/internal/fault"
@@ -42,7 +43,7 @@ func resolveParents(path string) string {
 	return path
 }
 
-// ignoredFiles lists the files that git ignores but the user has named, alone or by their ignored directory.
+// ignoredFiles lists the files that git ignores or overlooks but the user has named, alone or by their ignored directory.
 func ignoredFiles(ctx context.Context, repo git.Repo, paths []string) (files []string, err error) {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		_, missing := os.Lstat(filepath.Join(repo.Path, path))
@@ -50,6 +51,9 @@ func ignoredFiles(ctx context.Context, repo git.Repo, paths []string) (files []s
 	})
 	if len(paths) == 0 {
 		return nil, nil
+	}
+	if files, err = repo.Overlooked(ctx, paths); err != nil {
+		return nil, err
 	}
 	ignored, err := repo.Ignored(ctx, paths)
 	for _, root := range ignored {
@@ -67,4 +71,11 @@ func ignoredFiles(ctx context.Context, repo git.Repo, paths []string) (files []s
 		})
 	}
 	return files, err
+}
+
+// within says whether a file is among the paths or below one. No paths stand for everything.
+func within(paths []string, file string) bool {
+	return len(paths) == 0 || slices.ContainsFunc(paths, func(path string) bool {
+		return path == "." || strings.HasPrefix(file+"/", path+"/")
+	})
 }

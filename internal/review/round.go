@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"strings"
 
 	"twofold/internal/change"
 	"twofold/internal/event"
@@ -11,6 +12,7 @@ import (
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
 	"twofold/internal/session"
+	"twofold/internal/text"
 	"twofold/internal/triage"
 )
 
@@ -105,7 +107,7 @@ func (r *round) settle() error {
 	earlier := r.Run.Issues
 	err := r.Update(func() {
 		r.Run.Issues = triage.Carry(earlier, triage.Triage(r.answered(), r.rules()), r.stage, r.holding)
-		if !r.delta || r.state.NotReviewed == nil {
+		if !r.delta && r.number > 1 || r.state.NotReviewed == nil {
 			r.state.NotReviewed = map[string]string{}
 		}
 		maps.Copy(r.state.NotReviewed, r.change.LeftOut)
@@ -122,6 +124,8 @@ func (r *round) settle() error {
 	}
 	if r.qaOpen() {
 		r.Say("QA failed the change: " + r.qaAnswer.Summary)
+	} else if r.qaAnswer != nil && len(r.qaAnswer.Issues) > 0 {
+		r.Warn("QA passed the change, yet listed: " + text.Line(strings.Join(r.qaAnswer.Issues, "; "), 1000))
 	}
 	for i, settled := range r.Run.Issues {
 		if i >= len(earlier) || earlier[i].State != settled.State {

@@ -35,6 +35,8 @@ type Target struct {
 	Base  git.ID
 	Loop  store.Loop
 	Files []string
+	// NoDefaultBranch says that a --no-fix review has only its base to take settings from.
+	NoDefaultBranch bool
 }
 
 // Resolve finds and snapshots the target. It changes nothing of the user's, and refuses a target with nothing to read.
@@ -60,6 +62,7 @@ func Resolve(ctx context.Context, repo git.Repo, selection Selection) (target Ta
 		if target.Trusted, err = lastTrusted(ctx, repo, target.Base); err != nil {
 			return target, err
 		}
+		target.NoDefaultBranch = target.Trusted == ""
 	}
 	if target.Loop.From = target.Base; target.Base == "" || target.Loop.Whole {
 		if target.Loop.From, err = repo.EmptyTree(ctx); err != nil {
@@ -116,16 +119,22 @@ func (t *Target) ofCheckout(ctx context.Context, repo git.Repo, selection Select
 	if t.Ignored, err = ignoredFiles(ctx, repo, t.Loop.Paths); err != nil {
 		return err
 	}
-	tree, err := repo.Snapshot(ctx, t.Ignored)
+	files, err := repo.Snapshot(ctx, t.Ignored)
 	if err != nil {
 		return err
 	}
+	t.Loop.NotReviewed = map[string]string{}
+	for _, nested := range files.Unborn {
+		if within(t.Loop.Paths, nested) {
+			t.Loop.NotReviewed[nested] = "a repository of its own"
+		}
+	}
 	if t.Snapshot = head; head != "" {
-		if committed, err := repo.TreeOf(ctx, head); err != nil || committed == tree {
+		if committed, err := repo.TreeOf(ctx, head); err != nil || committed == files.Tree {
 			return err
 		}
 	}
-	t.Snapshot, err = repo.CommitTree(ctx, tree, head, "Uncommitted work, as the review found it")
+	t.Snapshot, err = repo.CommitTree(ctx, files.Tree, head, "Uncommitted work, as the review found it")
 	return err
 }
 

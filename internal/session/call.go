@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"twofold/internal/agent"
@@ -78,6 +79,11 @@ func Call[A protocol.Answer](ctx context.Context, s *Session, ask Ask) (answer A
 		return answer, endErr
 	}
 	return answer, fmt.Errorf("%s (%s): %w", ask.Label, ask.Seat, err)
+}
+
+// Began says whether an agent was ever started on the call with this key.
+func (s *Session) Began(key string) bool {
+	return slices.ContainsFunc(s.Run.Calls, func(c *store.Call) bool { return c.Key == key || strings.HasPrefix(c.Key, key+"-redo") })
 }
 
 // record finds or makes the call's entry. The state's lock must be held.

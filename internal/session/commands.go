@@ -14,6 +14,7 @@ import (
 	"twofold/internal/project"
 	"twofold/internal/result"
 	"twofold/internal/store"
+	"twofold/internal/text"
 )
 
 // outputBytes is how much of a failed command's output is kept: its end, where test runners sum up.
@@ -26,7 +27,15 @@ func (w *Workspace) SetUp(ctx context.Context) error {
 	if err != nil || !due {
 		return err
 	}
-	return w.Chore(ctx, store.ChoreCommands, func() (func(), error) { return nil, w.setUp(ctx, w.Head()) })
+	return w.Chore(ctx, store.ChoreCommands, func() (func(), error) {
+		// The checks run on the branch, where strays must not pass for setup's. A blocked coder may have been given some.
+		if w.Branch != "" {
+			if _, err := w.removeStrays(ctx); err != nil {
+				return nil, err
+			}
+		}
+		return nil, w.setUp(ctx, w.Head())
+	})
 }
 
 func (w *Workspace) setUpDue(ctx context.Context, commit git.ID) (bool, error) {
@@ -69,7 +78,7 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID) error {
 		return err
 	}
 	written, err := w.Work(ctx)
-	if err != nil {
+	if err = errors.Join(err, w.noteInstalled(ctx)); err != nil {
 		return err
 	}
 	return w.addForeign(pathsOf(written), commit)
@@ -110,6 +119,10 @@ func (w *Workspace) Check(ctx context.Context, commit git.ID, commands []string)
 				return nil, err
 			}
 		}
+		strays, err := w.removeStrays(ctx)
+		if err != nil {
+			return nil, err
+		}
 		due, err := w.setUpDue(ctx, commit)
 		if due && err == nil {
 			err = w.setUp(ctx, commit)
@@ -120,6 +133,9 @@ func (w *Workspace) Check(ctx context.Context, commit git.ID, commands []string)
 			}
 			var check result.Check
 			check, err = w.shell(ctx, w.checkName(commit), command)
+			if !check.Passed && len(strays) > 0 {
+				check.Output += "\n[removed before the checks, since git does not track them and neither copy nor setup made them: " + text.List(strays) + "]"
+			}
 			checks = append(checks, check)
 		}
 		if err == nil && w.Branch != "" && len(store.Gate{Checks: checks}.Red()) == 0 {

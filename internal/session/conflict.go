@@ -43,11 +43,15 @@ func (w *Workspace) Resolve(ctx context.Context, conflict *store.Conflict, meeti
 	}
 	why := "the fixer is blocked on the conflict in " + text.List(conflict.Files) + ": " + text.Line(answer.Summary, 500)
 	if answer.Status == protocol.Done {
+		// In a text file, dropping the markers is a choice that the reviewers will see. Elsewhere nothing shows a choice.
 		marked := w.Marked(ctx, conflict.Files)
-		if len(marked) == 0 {
+		left := slices.DeleteFunc(w.Unresolved(ctx, conflict.Files), func(file string) bool {
+			return !slices.Contains(marked, file) && w.textOnBothSides(ctx, file)
+		})
+		if len(left) == 0 {
 			return nil
 		}
-		why = "the fixer left the conflict in " + text.List(marked) + " unresolved"
+		why = "the fixer left the conflict in " + text.List(left) + " unresolved"
 	}
 	return errors.Join(s.Update(func() { conflict.Attempt++ }), &UnresolvedError{Why: why})
 }
@@ -63,6 +67,19 @@ func (w *Workspace) Unresolved(ctx context.Context, files []string) []string {
 	})
 }
 
+// The index holds the two sides of a conflict as its stages 2 and 3.
+var sides = []git.ID{":2", ":3"}
+
+func (w *Workspace) textOnBothSides(ctx context.Context, file string) bool {
+	if info, err := os.Lstat(filepath.Join(w.Path, file)); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	return !slices.ContainsFunc(sides, func(stage git.ID) bool {
+		side, err := w.ReadFile(ctx, stage, file)
+		return err != nil || bytes.IndexByte(side, 0) >= 0
+	})
+}
+
 func (w *Workspace) holdsOneSide(ctx context.Context, file string) bool {
 	path := filepath.Join(w.Path, file)
 	info, err := os.Lstat(path)
@@ -70,8 +87,7 @@ func (w *Workspace) holdsOneSide(ctx context.Context, file string) bool {
 		return err == nil
 	}
 	now, _ := os.ReadFile(path)
-	// The index holds the two sides of a conflict as its stages 2 and 3.
-	return slices.ContainsFunc([]git.ID{":2", ":3"}, func(stage git.ID) bool {
+	return slices.ContainsFunc(sides, func(stage git.ID) bool {
 		side, err := w.ReadFile(ctx, stage, file)
 		return err == nil && bytes.Equal(side, now)
 	})
@@ -94,4 +110,25 @@ func (w *Workspace) Marked(ctx context.Context, files []string) []string {
 		before, _ := w.ReadFile(ctx, w.Head(), file)
 		return markers <= len(conflictMarker.FindAllIndex(before, -1))
 	})
+}
+
+// StageMerge stages a resolved merge of incoming, without any copied or generated file that a `git add -A` has swept up.
+func (w *Workspace) StageMerge(ctx context.Context, incoming git.ID) error {
+	tree, err := w.StageWork(ctx)
+	if err != nil {
+		return err
+	}
+	swept := union(w.state.Foreign, w.session.Run.Gate.Byproducts)
+	for _, parent := range []git.ID{w.Head(), incoming} {
+		changes, err := w.Changes(ctx, parent, tree)
+		if err != nil {
+			return err
+		}
+		added := map[string]bool{}
+		for _, change := range changes {
+			added[change.Path] = change.Old == ""
+		}
+		swept = slices.DeleteFunc(swept, func(path string) bool { return !added[path] })
+	}
+	return w.Unstage(ctx, swept)
 }

@@ -33,7 +33,7 @@ func (w *Workspace) Work(ctx context.Context) ([]git.Edit, error) {
 }
 
 func (w *Workspace) workAndByproducts(ctx context.Context) ([]git.Edit, error) {
-	edits, err := w.Edits(ctx)
+	edits, err := w.editsWithIgnoredTarget(ctx)
 	return slices.DeleteFunc(edits, func(edit git.Edit) bool {
 		if !edit.Untracked {
 			return false
@@ -41,6 +41,23 @@ func (w *Workspace) workAndByproducts(ctx context.Context) ([]git.Edit, error) {
 		_, foreign := slices.BinarySearch(w.state.Foreign, edit.Path)
 		return foreign || project.IsLitter(edit.Path) || w.removePlaceholder(edit.Path)
 	}), err
+}
+
+// editsWithIgnoredTarget also counts the new files in an ignored folder that is under review.
+func (w *Workspace) editsWithIgnoredTarget(ctx context.Context) ([]git.Edit, error) {
+	edits, err := w.Edits(ctx)
+	run := w.session.Run
+	if err != nil || run.Target == nil {
+		return edits, err
+	}
+	folders := slices.DeleteFunc(slices.Clone(run.Loop.Paths), func(path string) bool {
+		return !slices.ContainsFunc(run.Target.Ignored, func(file string) bool { return strings.HasPrefix(file, path+"/") })
+	})
+	added, err := w.IgnoredIn(ctx, folders)
+	for _, path := range added {
+		edits = append(edits, git.Edit{Path: path, Untracked: true})
+	}
+	return edits, err
 }
 
 // removePlaceholder deletes an empty read-only file, which is what Claude's sandbox leaves when it is killed.
@@ -98,7 +115,12 @@ func (w *Workspace) SetAside(ctx context.Context, commit git.ID) (patchFile stri
 
 // KeepAside sets aside work that the run will not use, and says where it is.
 func (w *Workspace) KeepAside(ctx context.Context, what string) error {
-	patch, err := w.SetAside(ctx, w.Head())
+	return w.KeepAsideSince(ctx, w.Head(), what)
+}
+
+// KeepAsideSince is KeepAside for the work that follows a commit.
+func (w *Workspace) KeepAsideSince(ctx context.Context, commit git.ID, what string) error {
+	patch, err := w.SetAside(ctx, commit)
 	if patch != "" {
 		w.session.Warn("The edits of " + what + " were not used. They are kept in " + patch)
 	}
@@ -135,45 +157,6 @@ func (w *Workspace) StageWork(ctx context.Context) (git.ID, error) {
 		return "", err
 	}
 	return w.Stage(ctx, pathsOf(edits))
-}
-
-// keepLineEndings undoes an agent's rewriting of every line's ending, unless that is the task.
-func (w *Workspace) keepLineEndings(ctx context.Context, edits []git.Edit) error {
-	task := strings.ToLower(w.session.Run.Task)
-	if slices.Contains(text.Words(task), "lf") || strings.Contains(task, "crlf") || strings.Contains(task, "line ending") {
-		return nil
-	}
-	tracked := slices.DeleteFunc(slices.Clone(edits), func(edit git.Edit) bool { return edit.Untracked || edit.Unmerged })
-	swapped, err := w.SwappedLineEndings(ctx, pathsOf(tracked))
-	if err != nil {
-		return err
-	}
-	for name, ending := range swapped {
-		path := filepath.Join(w.Path, name)
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		content = bytes.ReplaceAll(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), []byte("\n"), []byte(ending))
-		if err := w.replaceFile(path, content); err != nil {
-			return err
-		}
-		w.session.Say("Put back the line endings of " + name)
-	}
-	return nil
-}
-
-// replaceFile is atomic, and keeps its draft out of the worktree, where it would pass for work.
-func (w *Workspace) replaceFile(path string, content []byte) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	draft := w.session.Scratch(w.Name() + ".draft")
-	if err := errors.Join(safefile.Write(draft, content), os.Chmod(draft, info.Mode())); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
 }
 
 // Authority says how commits are made here: as the user for a task's code, and privately for all else.

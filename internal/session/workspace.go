@@ -98,7 +98,7 @@ func (w *Workspace) open(ctx context.Context) error {
 		if lost {
 			w.state.Losses++
 		}
-		w.state.Made, w.state.Chore, w.state.SetUpAt, w.state.Foreign = false, "", "", nil
+		w.state.Made, w.state.Chore, w.state.SetUpAt, w.state.Foreign, w.state.Installed = false, "", "", nil, nil
 	})
 	if err != nil {
 		return err

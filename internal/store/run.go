@@ -55,7 +55,9 @@ type Run struct {
 	Config       config.Config `json:"config"`
 	// ConfigFile is the file that --config named.
 	ConfigFile string `json:"config_file,omitempty"`
-	KeepRounds bool   `json:"keep_rounds,omitempty"`
+	// Flags win over the config, also when that is read again.
+	Flags      Flags `json:"flags,omitzero"`
+	KeepRounds bool  `json:"keep_rounds,omitempty"`
 	// Memory is what earlier runs taught, as chosen when this one began.
 	Memory []memory.Entry `json:"memory,omitempty"`
 
@@ -76,6 +78,13 @@ type Run struct {
 	Calls  []*Call       `json:"calls"`
 	// Limits says until when each agent's usage limit lasts.
 	Limits map[string]time.Time `json:"limits,omitempty"`
+}
+
+// Flags are the settings that a command line gave. Zero means that none did.
+type Flags struct {
+	Rounds int     `json:"rounds,omitempty"`
+	Jobs   int     `json:"jobs,omitempty"`
+	Budget float64 `json:"budget,omitempty"`
 }
 
 // Head is the last commit of the run's branch.
@@ -151,13 +160,15 @@ type Worktree struct {
 	SetUpAt git.ID `json:"set_up_at,omitempty"`
 	// Foreign lists what copy and setup wrote, which is never committed.
 	Foreign []string `json:"foreign,omitempty"`
+	// Installed also has what git ignores of that, a directory as one entry. It stays for the checks.
+	Installed []string `json:"installed,omitempty"`
 }
 
 // Target is what a review run looks at.
 type Target struct {
 	// Snapshot is the commit that holds the user's work as the run found it.
 	Snapshot git.ID `json:"snapshot"`
-	// Ignored lists the named files that git ignores.
+	// Ignored lists the named files that git ignores or is told to overlook.
 	Ignored []string          `json:"ignored,omitempty"`
 	NoFix   bool              `json:"no_fix,omitempty"`
 	FailOn  protocol.Severity `json:"fail_on,omitempty"`

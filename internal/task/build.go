@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -32,8 +34,11 @@ type builder struct {
 
 // Build plans and codes the task. The base is checked meanwhile, and a red one stops everything at once.
 func Build(ctx context.Context, s *session.Session) error {
-	work, abort := context.WithCancelCause(ctx)
 	b := &builder{Session: s, build: s.Run.Build}
+	if err := b.clearIdle(ctx); err != nil {
+		return err
+	}
+	work, abort := context.WithCancelCause(ctx)
 	b.pool = newPool(work, s)
 	b.main = sync.OnceValues(func() (*session.Workspace, error) { return b.checkBase(work) })
 	go func() {
@@ -122,13 +127,35 @@ func (b *builder) checkBase(ctx context.Context) (*session.Workspace, error) {
 	for _, check := range red {
 		fmt.Fprintf(&report, "\n$ %s\n%s", check.Command, lastLines(check.Output))
 	}
-	return nil, fault.New(fault.Checks, "the checks are red on the base, before any change:"+report.String(),
-		"if the task is to mend them, resume with --red-ok; if the worktree lacks something, set `setup` or `copy` and resume with --reconfigure; otherwise mend the base and start again")
+	cure := "if the task is to mend them, resume with --red-ok; if the worktree lacks something, set `setup` or `copy` and resume with --reconfigure; otherwise mend the base and start again"
+	if strings.Contains(report.String(), "[exit status 127]") {
+		cure = "a command was not found: install it and resume, or correct `checks` or `setup` and resume with --reconfigure; if the task is to create it, use --red-ok"
+	}
+	return nil, fault.New(fault.Checks, "the checks are red on the base, before any change:"+report.String(), cure)
 }
 
 func lastLines(output string) string {
 	lines := strings.Split(output, "\n")
 	return strings.Join(lines[max(0, len(lines)-30):], "\n")
+}
+
+// clearIdle sets aside what a person has left in a stopped run's spare worktrees, which are about to be used or removed.
+func (b *builder) clearIdle(ctx context.Context) error {
+	for _, worktree := range b.Run.Worktrees[1:] {
+		coding := slices.ContainsFunc(b.build.Subtasks, func(subtask *store.Subtask) bool { return subtask.Worktree == worktree.Name })
+		spare := isCoders(b.Run, worktree) && !coding || worktree.Name == session.PlanWorkspace(b.Run.ID) && !b.build.ReviewPlan
+		if !spare || !worktree.Made || !b.Repo.Worktree(filepath.Join(b.Run.WorktreeRoot, worktree.Name)).Exists() {
+			continue
+		}
+		w, err := b.Workspace(ctx, worktree.Name, worktree.Head)
+		if err == nil {
+			err = w.KeepAside(ctx, "someone working in "+w.Path)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // dropIdle removes the worktrees that hold nothing, so that a stopped run keeps only what matters.

@@ -17,9 +17,9 @@ import (
 // catchUp merges a moved base into the run's worktree.
 func (m *merger) catchUp(ctx context.Context, tip git.ID) error {
 	// After --no-merge, a person may be trying the branch out.
-	if holder, held, err := m.Repo.Holder(ctx, m.Run.Branch); err != nil {
+	if holder, held, err := m.Repo.HolderBeside(ctx, m.Run.Branch, m.main.Path); err != nil {
 		return err
-	} else if held && holder.Path != m.main.Path {
+	} else if held {
 		return m.stuck(fmt.Sprintf("%s has moved and must be merged into %s, which is checked out in %s", m.Run.Into, m.Run.Branch, holder.Path), "switch to another branch there")
 	}
 	m.Say(fmt.Sprintf("%s has moved: bringing it in", m.Run.Into))
@@ -108,7 +108,7 @@ func (m *merger) resolve(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if _, err := m.main.StageWork(ctx); err != nil {
+	if err := m.main.StageMerge(ctx, m.delivery.Incoming); err != nil {
 		return err
 	}
 	commit, err := m.commitCatchUp(ctx, "Conflicts: "+text.List(conflict.Files))

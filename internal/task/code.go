@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -110,7 +108,9 @@ func (b *builder) code(ctx context.Context, subtask *store.Subtask, w *session.W
 	if _, err := b.main(); err != nil {
 		return err
 	}
-	b.warnOfIgnored(ctx, subtask, w)
+	if err := w.Rescue(ctx, subtask.Files(), fmt.Sprintf("the subtask %q", subtask.ID)); err != nil {
+		return err
+	}
 	if changed, err := b.capture(ctx, subtask, w); changed || err != nil {
 		return err
 	}
@@ -120,18 +120,6 @@ func (b *builder) code(ctx context.Context, subtask *store.Subtask, w *session.W
 	}
 	return errors.Join(b.Update(func() { subtask.Idle, subtask.Attempt = true, subtask.Attempt+1 }), fault.New(fault.Blocked,
 		fmt.Sprintf("the coder of %q said done, but changed nothing: %s", subtask.ID, said), "`twofold resume` asks it again"))
-}
-
-// warnOfIgnored names the planned files that would otherwise vanish with the worktree, unnoticed.
-func (b *builder) warnOfIgnored(ctx context.Context, subtask *store.Subtask, w *session.Workspace) {
-	present := slices.DeleteFunc(slices.Clone(subtask.Files()), func(file string) bool {
-		_, err := os.Lstat(filepath.Join(w.Path, file))
-		return err != nil
-	})
-	// git refuses to answer for a path inside a submodule, which is not ignored either.
-	if ignored, _ := w.Ignored(ctx, present); len(ignored) > 0 {
-		b.Warn(fmt.Sprintf("git ignores %s, so what the subtask %q wrote there is not part of the change.", text.List(ignored), subtask.ID))
-	}
 }
 
 // capture stages the worktree's edits and keeps them as a private commit, which no later mishap can take away.

@@ -36,7 +36,7 @@ type slot struct {
 func newPool(ctx context.Context, s *session.Session) *pool {
 	p := &pool{ctx: ctx, session: s, names: map[string]bool{}}
 	for _, worktree := range s.Run.Worktrees {
-		if !strings.HasPrefix(worktree.Name, s.Run.ID+".coder") {
+		if !isCoders(s.Run, worktree) {
 			continue
 		}
 		p.names[worktree.Name] = true
@@ -45,6 +45,10 @@ func newPool(ctx context.Context, s *session.Session) *pool {
 		}
 	}
 	return p
+}
+
+func isCoders(run *store.Run, worktree *store.Worktree) bool {
+	return strings.HasPrefix(worktree.Name, run.ID+".coder")
 }
 
 func (p *pool) newSlot() *slot {

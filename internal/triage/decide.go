@@ -6,6 +6,7 @@ import (
 
 	"twofold/internal/fault"
 	"twofold/internal/issue"
+	"twofold/internal/protocol"
 )
 
 // Decidable says that a person may decide the issue: it waits for them, for a fix, or was decided and not yet acted on.
@@ -27,8 +28,10 @@ func Decide(i issue.Issue, decision issue.Decision) (issue.Issue, error) {
 		state = issue.Dismissed
 	case position.Undecided():
 		return i, fault.New(fault.Usage, fmt.Sprintf("the %s side took no position on issue %s", decision.Side, i.ID), "take the other side, or use --dismiss or --instruct")
-	case position.Fix != "":
-		i.Fix = position.Fix
+	case position.Fix == "" && position.Stance == protocol.Confirm:
+		i.Fix = i.FixBy(position) + "\n\nThe reviewer said: " + position.Reason
+	default:
+		i.Fix = i.FixBy(position)
 	}
 	i.State, i.Note, i.Tries, i.Decision = state, "", 0, &decision
 	return i, nil

@@ -30,9 +30,12 @@ func Carry(earlier, raised []issue.Issue, stage issue.Stage, holding map[string]
 		switch {
 		case !found:
 			add(fresh)
-		case absorbs(earlier[at], fresh, repeated) && !replaced[at]:
+		case absorbs(earlier[at], fresh) && !replaced[at]:
 			issues[at].Findings = slices.Concat(issues[at].Findings, fresh.Findings)
-		case !fresh.State.Unsettled() || earlier[at].State == issue.Dismissed:
+		case repeated && fresh.State == issue.Open && earlier[at].State == issue.Dismissed:
+			fresh.State, fresh.Note = issue.NeedsDecision, "it is rated worse than issue "+earlier[at].ID+", which has the same title and was dismissed"
+			add(fresh)
+		case !fresh.State.Unsettled() || earlier[at].State == issue.Dismissed || repeated && holding[earlier[at].ID] && onlySharesTitle(earlier[at], fresh):
 			add(fresh)
 		case !repeated && (earlier[at].State == issue.Fixed || holding[earlier[at].ID]):
 			// The fix worked and is now objected to. It stays on record, whatever a person decides.
@@ -119,18 +122,23 @@ func afterConfirmation(fixed issue.Issue, holds bool) issue.Issue {
 	return fixed
 }
 
-// absorbs says that raising old again as fresh changes nothing. A link alone, which is one model's word,
-// cannot hide something worse under what a person dismissed.
-func absorbs(old, fresh issue.Issue, repeated bool) bool {
+// onlySharesTitle says that fresh is a second defect of old's kind in the same file.
+func onlySharesTitle(old, fresh issue.Issue) bool {
+	return fresh.Line != old.Line && fresh.Detail != old.Detail && !slices.Contains(links(fresh), old.ID)
+}
+
+// absorbs says that raising old again as fresh changes nothing.
+// Neither a link nor a title can hide something worse under what a person dismissed.
+func absorbs(old, fresh issue.Issue) bool {
 	if old.State == issue.Dismissed {
-		return repeated || fresh.Severity.Rank() <= old.Severity.Rank()
+		return fresh.Severity.Rank() <= old.Severity.Rank()
 	}
 	return old.State == fresh.State && !fresh.State.Unsettled()
 }
 
 // reopen puts a fresh account of an earlier issue under its id.
 func reopen(old, fresh issue.Issue) issue.Issue {
-	fresh.ID, fresh.Round, fresh.Tries, fresh.Decision = old.ID, old.Round, old.Tries, old.Decision
+	fresh.ID, fresh.Round, fresh.Tries, fresh.Edited, fresh.Decision = old.ID, old.Round, old.Tries, old.Edited, old.Decision
 	fresh.Findings = slices.Concat(old.Findings, fresh.Findings)
 	if fresh.Proof == nil {
 		fresh.Proof = old.Proof
@@ -150,19 +158,15 @@ func reopen(old, fresh issue.Issue) issue.Issue {
 // RepeatsDismissed says that an examiner has linked a finding to a dismissed issue that will absorb it.
 func RepeatsDismissed(earlier []issue.Issue, f issue.Finding) bool {
 	return f.Verdict != nil && slices.ContainsFunc(earlier, func(old issue.Issue) bool {
-		return old.ID == f.Verdict.SameAs && old.State == issue.Dismissed && absorbs(old, issue.Issue{Finding: f.Finding}, false)
+		return old.ID == f.Verdict.SameAs && old.State == issue.Dismissed && absorbs(old, issue.Issue{Finding: f.Finding})
 	})
 }
 
-// Dismissed returns the fingerprints of what a person has dismissed, which nobody is asked about again.
-func Dismissed(issues []issue.Issue, stage issue.Stage) map[string]bool {
-	dismissed := map[string]bool{}
-	for _, settled := range issues {
-		if settled.Stage == stage && settled.State == issue.Dismissed {
-			for _, finding := range settled.Findings {
-				dismissed[issue.Fingerprint(finding.Finding)] = true
-			}
-		}
+// Dismissed returns the test for a finding that only repeats what a person has dismissed, which nobody is asked about again.
+func Dismissed(earlier []issue.Issue, stage issue.Stage) func(issue.Finding) bool {
+	known := indexOf(earlier, stage)
+	return func(f issue.Finding) bool {
+		at, found := known.byFingerprint[issue.Fingerprint(f.Finding)]
+		return found && earlier[at].State == issue.Dismissed && absorbs(earlier[at], issue.Issue{Finding: f.Finding})
 	}
-	return dismissed
 }

@@ -11,6 +11,8 @@ import (
 
 func TestCarry(t *testing.T) {
 	again := raised("a", issue.Second, protocol.Medium)
+	elsewhere := again
+	elsewhere.Line, elsewhere.Detail = again.Line+40, "another call"
 	linked := func(severity protocol.Severity) *issue.Finding {
 		return new(raised("b", issue.Second, severity, sameAs("1")))
 	}
@@ -25,6 +27,7 @@ func TestCarry(t *testing.T) {
 		"a fix gets one more try":   {issue.FixUnreviewed, 1, false, nil, []issue.State{issue.Open}},
 		"but only one":              {issue.FixUnreviewed, 2, false, nil, []issue.State{issue.NeedsDecision}},
 		"raised again, so not held": {issue.FixUnreviewed, 1, true, &again, []issue.State{issue.Open}},
+		"a second of its kind":      {issue.FixUnreviewed, 1, true, &elsewhere, []issue.State{issue.Fixed, issue.Open}},
 		"a reversal":                {issue.FixUnreviewed, 1, true, linked(protocol.Medium), []issue.State{issue.Fixed, issue.NeedsDecision}},
 		"a late reversal":           {issue.Fixed, 1, false, linked(protocol.Medium), []issue.State{issue.Fixed, issue.NeedsDecision}},
 		"back after its fix":        {issue.Fixed, 1, false, &again, []issue.State{issue.NeedsDecision}},
@@ -55,5 +58,15 @@ func TestNoAccountOfAReversalIsFixedUnasked(t *testing.T) {
 	carried := triage.Carry(earlier, fresh, issue.StageChange, nil)
 	if len(carried) != 2 || carried[0].State != issue.NeedsDecision || carried[1].State != issue.NeedsDecision {
 		t.Errorf("got %+v, want two questions", carried)
+	}
+}
+
+func TestTakingASideThatOnlyRejectsTheFix(t *testing.T) {
+	disputed := issue.Issue{State: issue.NeedsDecision, Finding: protocol.Finding{Fix: "drop the table"}, Positions: []issue.Position{
+		{Side: issue.First, Stance: protocol.Confirm, Reason: "that loses data"}, {Side: issue.Second, Stance: protocol.Maintain, Fix: "drop the table"},
+	}}
+	decided, err := triage.Decide(disputed, issue.Decision{Action: issue.Take, Side: issue.First})
+	if want := "Find another fix than this one, which was rejected: drop the table\n\nThe reviewer said: that loses data"; err != nil || decided.Fix != want {
+		t.Errorf("got %q, %v", decided.Fix, err)
 	}
 }

@@ -1,7 +1,7 @@
 //go:build linux
 
 // Package crash kills the built binary with SIGKILL, resumes it until it finishes, and compares what it
-// leaves with an undisturbed run. docs/recovery.md describes the method.
+// leaves with an undisturbed run. docs/crash-test.md describes the method.
 package crash
 
 import (

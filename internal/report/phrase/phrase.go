@@ -57,7 +57,7 @@ func FixOf(i issue.Issue, p issue.Position) string {
 	if p.Drops() || p.Undecided() {
 		return ""
 	}
-	return cmp.Or(p.Fix, i.Fix)
+	return i.FixBy(p)
 }
 
 // Decision says what a person chose.
