@@ -60,8 +60,17 @@ func (c *call) commandEnv() stream.Env {
 }
 
 // commandVariables repeats commandEnv for users whose policy passes on only a few variables.
+// It also blanks the providers' keys, which Codex's own filter knows only by words such as KEY in their names.
 func (c *call) commandVariables() string {
-	env := c.commandEnv()
+	env := stream.Env{}
+	for _, p := range c.user.Providers {
+		for _, name := range append(slices.Collect(maps.Values(p.HeaderVariables)), p.KeyVariable) {
+			if c.env[name] != "" {
+				env[name] = ""
+			}
+		}
+	}
+	env = env.With(c.commandEnv())
 	var entries []string
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		entries = append(entries, entry(name, quote(env[name])))

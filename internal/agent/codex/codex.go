@@ -25,6 +25,10 @@ const (
 	Version = "0.169.0"
 )
 
+// noNotes keeps a progress note from passing for the answer. The schema shapes notes too, and
+// Codex prints no event for a refused command or a spawn that would show that work went on after one.
+const noNotes = "\n\nWrite no progress notes. Send exactly one message, your final answer, once all your work is done.\n"
+
 // Agent is one configured Codex.
 type Agent struct {
 	cli      stream.CLI
@@ -69,7 +73,7 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 	ending, err := stream.Run(ctx, proc.Spec{
 		// Not the worktree: a provider's auth command runs here, unconfined.
 		Argv: argv, Dir: request.Scratch, Env: c.env.With(c.commandEnv()).List(),
-		Stdin: strings.NewReader(request.Shared + request.Prompt),
+		Stdin: strings.NewReader(request.Shared + request.Prompt + noNotes),
 		// In the sandbox, SIGINT leaves empty directories in the worktree.
 		Interrupt: !c.confined,
 	}, request, c.fail.Secrets, seen)

@@ -48,7 +48,7 @@ func (c CLI) Argv(args ...string) ([]string, *fault.Error) {
 
 // OrReseat adds to a cure the way to do without this agent.
 func (c CLI) OrReseat(cure string) string {
-	return fmt.Sprintf("%s; or give its seats to another agent under [roles] in .twofold.toml, such as reviewers = [%[2]q, %[2]q]", cure, c.Rival)
+	return fmt.Sprintf("%s; or, if %[2]s works, give it these seats under [roles] in .twofold.toml, such as reviewers = [%[2]q, %[2]q]", cure, c.Rival)
 }
 
 // Reply is the output of a short command that calls no model. It may hold keys.

@@ -242,3 +242,20 @@ mcp_servers."with-dash" = {command = "touch", args = [%q]}`, rig.Root, rig.path(
 		t.Errorf("the profile's model was not used: %s", model)
 	}
 }
+
+func TestAProvidersKeyStaysOutOfCommandsWhateverItsName(t *testing.T) {
+	forBoth(t, func(t *testing.T, rig *testRig) {
+		const key = "a-dummy-key-of-another-provider"
+		name := "AWS_BEARER_TOKEN_BEDROCK"
+		if rig.settings.Kind == config.KindCodex {
+			name = "GATEWAY_PAT"
+			rig.settings.Args = []string{"-c", `model_providers.gateway={name="gateway",base_url="http://127.0.0.1:1",env_key="GATEWAY_PAT"}`}
+		}
+		rig.settings.Env = map[string]string{name: key}
+		rig.finish(agent.Run, model.Shell("env"))
+		rig.wantResult(0, "BUILD_CACHE=")
+		if strings.Contains(rig.results()[0], key) {
+			t.Error("a command saw the key")
+		}
+	})
+}
