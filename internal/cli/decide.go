@@ -66,6 +66,7 @@ func (a *app) decideCommand() *cobra.Command {
 	set.StringVar(&decision.Instruction, "instruct", "", "have it fixed as `TEXT` says")
 	set.StringVar(&instructionFile, "instruct-file", "", "the same, with the text in `FILE`")
 	set.SortFlags = false
+	_ = command.RegisterFlagCompletionFunc("take", cobra.FixedCompletions([]string{string(issue.First), string(issue.Second)}, cobra.ShellCompDirectiveNoFileComp))
 	command.MarkFlagsMutuallyExclusive("take", "dismiss", "instruct", "instruct-file")
 	return command
 }

@@ -55,7 +55,11 @@ func (p *markdownPage) quote(label, prose string) {
 	if label != "" {
 		p.block("**" + escapeMarkdown(label) + "**")
 	}
-	lines := mapped(phrase.Lines(prose), func(line string) string { return escapeLineStart(escapeMarkdown(line)) })
+	lines := mapped(phrase.Lines(prose), func(line string) string {
+		// Indentation can be part of a suggested fix, and plain spaces would be dropped or start a code block.
+		line = strings.TrimRight(line, " ")
+		return strings.Repeat("&nbsp;", len(line)-len(strings.TrimLeft(line, " "))) + escapeLineStart(escapeMarkdown(line))
+	})
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace("> " + line)
 		if line != "" && i+1 < len(lines) && lines[i+1] != "" {

@@ -30,6 +30,14 @@ func TestMarkdownTextRendersAsItself(t *testing.T) {
 	}
 }
 
+func TestAQuoteKeepsItsIndentation(t *testing.T) {
+	var page markdownPage
+	page.quote("", "if x:\n  y()")
+	if got := page.String(); got != "> if x:  \n> &nbsp;&nbsp;y()\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestMarkdownHasNoMarkupFromModels(t *testing.T) {
 	var prose strings.Builder
 	fence := ""
