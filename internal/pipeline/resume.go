@@ -101,8 +101,8 @@ func grant(run *store.Run) {
 // carryOn drives a run that another process began. then, if set, follows taking in a person's edits.
 func (p Project) carryOn(ctx context.Context, run *store.Run, owner *store.Owner, notes []string, then func(context.Context, *session.Session) error) (result.Result, error) {
 	var stopped time.Time
-	if run.Outcome != result.Running && run.Outcome != result.Interrupted {
-		stopped = run.Updated // After a kill, a newer file may as well be a check's.
+	if run.Worktrees[0].Chore == "" {
+		stopped = run.Updated // Otherwise a newer file may as well be a killed check's.
 	}
 	run.Outcome, run.Reason, run.Error = result.Running, "", nil
 	if err := owner.Save(run); err != nil {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -42,4 +43,20 @@ func IsLitter(name string) bool {
 		}
 	}
 	return slices.Contains(litterFiles, path.Base(name))
+}
+
+var buildDirs = strings.Fields(`dist build out lib esm cjs gen generated __generated__`)
+
+// LooksBuilt reports whether something that setup made seems to come from the project's own code: a directory such
+// as dist/, or a file named after a source beside it, as a.pb.go is after a.proto. made lists all that it made.
+func LooksBuilt(tree fs.FS, name string, made []string) bool {
+	if strings.HasSuffix(name, "/") {
+		return slices.Contains(buildDirs, path.Base(name))
+	}
+	siblings, _ := fs.ReadDir(tree, path.Dir(name))
+	return slices.ContainsFunc(siblings, func(sibling fs.DirEntry) bool {
+		stem := strings.TrimSuffix(sibling.Name(), path.Ext(sibling.Name()))
+		rest, named := strings.CutPrefix(path.Base(name), stem)
+		return named && stem != "" && strings.IndexAny(rest, "._") == 0 && !sibling.IsDir() && !slices.Contains(made, path.Join(path.Dir(name), sibling.Name()))
+	})
 }

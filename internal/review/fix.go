@@ -70,7 +70,7 @@ func (l *Loop) fix(ctx context.Context) error {
 // Commits stay: a sandboxed fixer cannot make any, so they are a person's.
 func (l *Loop) AbandonFix(ctx context.Context) error {
 	if l.state.Fix != nil && l.state.Fix.Prepared {
-		head, err := l.in.Worktree.Head(ctx)
+		head, err := l.in.HeadByHand(ctx)
 		if err == nil {
 			err = l.in.KeepAsideSince(ctx, head, "an unfinished fix")
 		}

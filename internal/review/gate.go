@@ -69,18 +69,22 @@ func (l *Loop) check(ctx context.Context) error {
 }
 
 // excuse marks the red checks that were red on the user's own work too.
-func (l *Loop) excuse(ctx context.Context, checks []result.Check, wasGreen map[string]bool) error {
+func (l *Loop) excuse(ctx context.Context, checks []result.Check, wasGreen map[string]bool) (err error) {
 	snapshot := l.Run.Target.Snapshot
+	before := checks
+	unexplained := func(check result.Check) bool {
+		_, known := wasGreen[check.Command]
+		return !check.Passed && !known
+	}
+	if l.in.Head() != snapshot && slices.ContainsFunc(checks, unexplained) {
+		// All of them, since one check may need what another has built.
+		if before, err = l.in.Check(ctx, snapshot, l.Run.Config.Checks); err != nil {
+			return err
+		}
+	}
 	for i, check := range checks {
 		if _, known := wasGreen[check.Command]; !known {
-			wasGreen[check.Command] = check.Passed
-			if !check.Passed && l.in.Head() != snapshot {
-				before, err := l.in.Check(ctx, snapshot, []string{check.Command})
-				if err != nil {
-					return err
-				}
-				wasGreen[check.Command] = before[0].Passed
-			}
+			wasGreen[check.Command] = check.Passed || !slices.ContainsFunc(before, func(old result.Check) bool { return old.Command == check.Command && !old.Passed })
 		}
 		if checks[i].RedBefore = !check.Passed && !wasGreen[check.Command]; checks[i].RedBefore {
 			l.Warn("This check was already red before any fix, so it cannot vouch for one: " + check.Command)

@@ -111,9 +111,10 @@ func filesToRead(ctx context.Context, s *session.Session) ([]string, error) {
 	}
 	named, absent := slices.Clone(s.Run.Target.Ignored), []string{}
 	for _, path := range git.Paths(fixes) {
-		if info, err := os.Lstat(filepath.Join(s.Repo.Path, path)); err != nil {
+		file := filepath.Join(s.Repo.Path, path)
+		if info, err := os.Lstat(file); err != nil {
 			absent = append(absent, path)
-		} else if info.Mode().IsRegular() {
+		} else if info.Mode().IsRegular() && resolveParents(file) == file { // git takes no path through a link.
 			named = append(named, path)
 		}
 	}

@@ -41,3 +41,18 @@ func (w *Workspace) CommitByHand(ctx context.Context) (git.ID, error) {
 	}
 	return head, err
 }
+
+// HeadByHand is the workspace's head with the commits that were added to it since. One that was checked out in its place does not count.
+func (w *Workspace) HeadByHand(ctx context.Context) (git.ID, error) {
+	head, err := w.Worktree.Head(ctx)
+	if err == nil && w.Branch != "" {
+		head, err = w.Tip(ctx, w.Branch)
+	}
+	if err != nil {
+		return "", err
+	}
+	if grew, err := w.session.Repo.Contains(ctx, head, w.Head()); err != nil || !grew {
+		return w.Head(), err
+	}
+	return head, nil
+}

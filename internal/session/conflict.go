@@ -12,6 +12,7 @@ import (
 
 	"twofold/internal/event"
 	"twofold/internal/git"
+	"twofold/internal/project"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
 	"twofold/internal/store"
@@ -43,17 +44,31 @@ func (w *Workspace) Resolve(ctx context.Context, conflict *store.Conflict, meeti
 	}
 	why := "the fixer is blocked on the conflict in " + text.List(conflict.Files) + ": " + text.Line(answer.Summary, 500)
 	if answer.Status == protocol.Done {
-		// In a text file, dropping the markers is a choice that the reviewers will see. Elsewhere nothing shows a choice.
-		marked := w.Marked(ctx, conflict.Files)
-		left := slices.DeleteFunc(w.Unresolved(ctx, conflict.Files), func(file string) bool {
-			return !slices.Contains(marked, file) && w.textOnBothSides(ctx, file)
-		})
+		left := w.leftByFixer(ctx, conflict)
 		if len(left) == 0 {
 			return nil
 		}
 		why = "the fixer left the conflict in " + text.List(left) + " unresolved"
 	}
 	return errors.Join(s.Update(func() { conflict.Attempt++ }), &UnresolvedError{Why: why})
+}
+
+// NewConflict records the merge that has just stopped in the workspace.
+func (w *Workspace) NewConflict(ctx context.Context, files []string) *store.Conflict {
+	return &store.Conflict{Files: files, Marked: w.Marked(ctx, files)}
+}
+
+// leftByFixer is Unresolved, except that a fixer may replace markers with one side's text: two subtasks often write
+// the same thing. That is reported. Without markers nothing shows a choice, and nobody reads a lock file.
+func (w *Workspace) leftByFixer(ctx context.Context, conflict *store.Conflict) []string {
+	marked := w.Marked(ctx, conflict.Files)
+	return slices.DeleteFunc(w.Unresolved(ctx, conflict.Files), func(file string) bool {
+		chosen := slices.Contains(conflict.Marked, file) && !slices.Contains(marked, file) && !project.IsLockFile(file)
+		if chosen {
+			w.session.Warn("The fixer resolved the conflict in " + file + " with one side's text, and none of the other's.")
+		}
+		return chosen
+	})
 }
 
 // Unresolved returns those of the files that still have markers, or that git left as one side had them
@@ -69,16 +84,6 @@ func (w *Workspace) Unresolved(ctx context.Context, files []string) []string {
 
 // The index holds the two sides of a conflict as its stages 2 and 3.
 var sides = []git.ID{":2", ":3"}
-
-func (w *Workspace) textOnBothSides(ctx context.Context, file string) bool {
-	if info, err := os.Lstat(filepath.Join(w.Path, file)); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	return !slices.ContainsFunc(sides, func(stage git.ID) bool {
-		side, err := w.ReadFile(ctx, stage, file)
-		return err != nil || bytes.IndexByte(side, 0) >= 0
-	})
-}
 
 func (w *Workspace) holdsOneSide(ctx context.Context, file string) bool {
 	path := filepath.Join(w.Path, file)

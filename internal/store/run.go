@@ -162,6 +162,8 @@ type Worktree struct {
 	Foreign []string `json:"foreign,omitempty"`
 	// Installed also has what git ignores of that, a directory as one entry. It stays for the checks.
 	Installed []string `json:"installed,omitempty"`
+	// InstalledAt is when Installed was last whole. It is zero while that is being made again.
+	InstalledAt time.Time `json:"installed_at,omitzero"`
 }
 
 // Target is what a review run looks at.
@@ -202,4 +204,6 @@ type Conflict struct {
 	Key     string   `json:"key"`
 	Attempt int      `json:"attempt,omitempty"`
 	Files   []string `json:"files"`
+	// Marked lists those of Files in which git wrote conflict markers.
+	Marked []string `json:"marked,omitempty"`
 }

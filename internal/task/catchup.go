@@ -29,9 +29,10 @@ func (m *merger) catchUp(ctx context.Context, tip git.ID) error {
 		}
 		conflicts, err := m.main.StartMerge(ctx, m.Run.Branch, tip)
 		if err != nil || len(conflicts) > 0 {
+			conflict := m.main.NewConflict(ctx, conflicts)
 			return func() {
 				m.Run.Loop.FixCalls++
-				m.delivery.Incoming, m.delivery.Conflict = tip, &store.Conflict{Key: fmt.Sprintf("merge-conflict-%d", m.Run.Loop.FixCalls), Files: conflicts}
+				m.delivery.Incoming, m.delivery.Conflict, conflict.Key = tip, conflict, fmt.Sprintf("merge-conflict-%d", m.Run.Loop.FixCalls)
 			}, err
 		}
 		commit, reviewed, err := m.commitCleanMerge(ctx)

@@ -54,10 +54,11 @@ func (b *builder) catchUp(ctx context.Context, subtask *store.Subtask, w *sessio
 			return nil, err
 		}
 		conflicts, err := w.Replay(ctx, subtask.Work)
+		conflict := w.NewConflict(ctx, conflicts)
 		return func() {
 			w.SetHead(tip)
 			if subtask.Replay = false; len(conflicts) > 0 {
-				subtask.Conflict = &store.Conflict{Key: b.keyOf("conflict", subtask) + "-" + tip.Short(), Files: conflicts}
+				subtask.Conflict, conflict.Key = conflict, b.keyOf("conflict", subtask)+"-"+tip.Short()
 			}
 		}, err
 	})
