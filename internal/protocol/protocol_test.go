@@ -34,6 +34,8 @@ func TestAnUnreadableReviewIsNeverAnEmptyOne(t *testing.T) {
 	for _, raw := range []string{
 		"", " \n", "null", "{}", "[]", "LGTM", `{"findings":null,"fixes":[]}`, `{"findings":[]}`, `{"findings":[],"fixes":[],"error":"no access"}`,
 		review + review, review[:len(review)-1], strings.Replace(review, "high", "HIGH", 1), strings.Replace(review, "7", "7.5", 1),
+		review[:len(review)-1] + `,"findings":[]}`, review[:len(review)-1] + `,"\u0066indings":[]}`, review[:len(review)-1] + `,"Findings":[]}`,
+		strings.Replace(review, `"high"`, `"high","severity":"minor"`, 1), strings.Replace(review, `true`, `false,"holds":true`, 1),
 	} {
 		if answer, err := protocol.Parse[protocol.ReviewAnswer](protocol.RoleReview, []byte(raw)); err == nil {
 			t.Errorf("%q passed as %+v", raw, answer)

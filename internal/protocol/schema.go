@@ -34,6 +34,9 @@ func Parse[A Answer](role Role, raw []byte) (A, error) {
 	if err := json.Unmarshal(raw, &tree); err != nil {
 		return answer, fmt.Errorf("the answer is not one JSON value: %w", err)
 	}
+	if err := CheckKeys(raw); err != nil {
+		return answer, fmt.Errorf("the answer is ambiguous: %w", err)
+	}
 	resolved, err := schemaOf(role).Resolve(nil)
 	if err != nil {
 		return answer, err

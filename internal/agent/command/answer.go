@@ -69,6 +69,9 @@ func takeUsage(answer []byte) agent.Response {
 	if usage.USD == 0 {
 		usage.UnpricedTokens = usage.Tokens
 	}
+	if protocol.CheckKeys(answer) != nil {
+		return agent.Response{Answer: answer, Usage: usage} // Encoding it again would hide the repeated key.
+	}
 	delete(fields, "usage")
 	rest, _ := json.Marshal(fields) // Each field was valid JSON a moment ago.
 	return agent.Response{Answer: rest, Usage: usage}
