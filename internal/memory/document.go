@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 const (
@@ -24,7 +26,7 @@ var (
 	headingOrRule  = regexp.MustCompile(`^(#{1,6}(\s|$)|[-=*_]{3,}$)`)
 )
 
-// line is kept as it was written. Its entry is empty for a blank line, a heading or a comment.
+// line is kept byte for byte, with its ending. Its entry is empty for a blank line, a heading or a comment.
 type line struct {
 	raw   string
 	entry Entry
@@ -36,10 +38,10 @@ func parse(content string) document {
 	var doc document
 	commented, rest := false, content
 	for raw := range strings.Lines(content) {
-		trimmed := strings.TrimSpace(raw)
+		trimmed := strings.TrimSpace(text.Decode([]byte(raw)))
 		// A comment that is never closed must not hide every later entry.
 		commented = commented || strings.HasPrefix(trimmed, "<!--") && strings.Contains(rest, "-->")
-		next := line{raw: strings.TrimSuffix(raw, "\n")}
+		next := line{raw: raw}
 		if !commented && !headingOrRule.MatchString(trimmed) {
 			if entry := parseEntry(trimmed); entry.Text != "" {
 				next.entry = entry
@@ -49,14 +51,6 @@ func parse(content string) document {
 		doc, rest = append(doc, next), rest[len(raw):]
 	}
 	return doc
-}
-
-func (d document) bytes() []byte {
-	var content []byte
-	for _, l := range d {
-		content = append(append(content, l.raw...), '\n')
-	}
-	return content
 }
 
 func (d document) entries() []Entry {

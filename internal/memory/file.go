@@ -29,7 +29,7 @@ func (f File) Path() string { return f.path }
 
 // All lists the entries, oldest first.
 func (f File) All() ([]Entry, error) {
-	doc, err := f.read()
+	doc, _, err := f.read()
 	return doc.entries(), err
 }
 
@@ -65,31 +65,36 @@ func (f File) update(ctx context.Context, change func(document) (document, error
 		return err
 	}
 	defer unlock()
-	doc, err := f.read()
+	doc, saved, err := f.read()
 	if err != nil {
 		return err
 	}
 	if doc, err = change(doc); err != nil {
 		return err
 	}
-	return safefile.Write(f.path, doc.bytes())
+	encoded, err := saved.encode(doc)
+	if err != nil {
+		return err
+	}
+	return safefile.Write(f.path, encoded)
 }
 
-func (f File) read() (document, error) {
-	content, err := text.ReadFile(f.path, maxFileBytes)
+func (f File) read() (document, form, error) {
+	raw, err := text.ReadBytes(f.path, maxFileBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.State, fmt.Sprintf("the memory %s cannot be read: %v", f.path, err), "mend, shorten or delete that file")
+		return nil, form{}, fault.New(fault.State, fmt.Sprintf("the memory %s cannot be read: %v", f.path, err), "mend, shorten or delete that file")
 	}
+	content, saved := decode(raw)
 	if strings.ContainsRune(content, 0) {
-		return nil, fault.New(fault.State, fmt.Sprintf("the memory %s is not text", f.path), "save it as UTF-8, or delete it")
+		return nil, saved, fault.New(fault.State, fmt.Sprintf("the memory %s is not text", f.path), "save it as UTF-8, or delete it")
 	}
 	switch version := versionPattern.FindStringSubmatch(content); {
 	case version == nil:
-		content = header + content
+		content = strings.ReplaceAll(header, "\n", saved.newline) + content
 	case version[1] != formatVersion:
-		return nil, fault.New(fault.State,
+		return nil, saved, fault.New(fault.State,
 			fmt.Sprintf("the memory %s has format %s, and this Twofold reads format %s", f.path, text.Line(version[1], 20), formatVersion),
 			"upgrade Twofold, or move that file away")
 	}
-	return parse(content), nil
+	return parse(content), saved, nil
 }

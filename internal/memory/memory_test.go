@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
 	"twofold/internal/fault"
@@ -92,8 +93,27 @@ func TestAPersonsLinesAreNotesAndStay(t *testing.T) {
 	if all[0].Kind != Note || all[0].Files[0] != "pay.go" || all[2].Kind != Decision || len(all) != maxEntries+2 {
 		t.Errorf("got %d, starting %+v", len(all), all[:3])
 	}
-	if content, _ := os.ReadFile(f.Path()); !strings.Contains(string(content), own+"\n") {
+	if content, _ := os.ReadFile(f.Path()); !strings.Contains(string(content), strings.ReplaceAll(own+"\n", "\n", "\r\n")) {
 		t.Errorf("the lines were rewritten:\n%.600s", content)
+	}
+}
+
+func TestAddingKeepsEveryByteInEveryEncoding(t *testing.T) {
+	const saved = "<!-- twofold memory format 1 -->\r\n- caf\u00e9\r\n"
+	wide := func(order unicode.Endianness) string {
+		encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(saved)
+		return encoded
+	}
+	for name, content := range map[string]string{
+		"UTF-8 with a mark": "\ufeff" + saved, "UTF-16 LE": wide(unicode.LittleEndian), "UTF-16 BE": wide(unicode.BigEndian),
+		"Latin-1": strings.Replace(saved, "\u00e9", "\xe9", 1), "GBK, mixed endings": saved + "- \xbd\xf0\xb6\xee\n",
+	} {
+		f := written(t, content)
+		all := addAndRead(t, f, Entry{Kind: Task, Text: "r\u00e9sum\u00e9"})
+		now, _ := os.ReadFile(f.Path())
+		if !strings.HasPrefix(string(now), content) || !strings.HasPrefix(all[0].Text, "caf") || all[len(all)-1].Text != "r\u00e9sum\u00e9" {
+			t.Errorf("%s: the file is now %q, with %q", name, now, texts(all))
+		}
 	}
 }
 

@@ -14,10 +14,13 @@ import (
 )
 
 // Decode reads a file as people save it: it honours a byte order mark and turns CRLF into LF.
-func Decode(raw []byte) string {
+func Decode(raw []byte) string { return strings.ReplaceAll(DecodeKeepingEndings(raw), "\r\n", "\n") }
+
+// DecodeKeepingEndings is Decode for where the line endings matter.
+func DecodeKeepingEndings(raw []byte) string {
 	// The decoders replace what they cannot read, so there is no error to handle.
 	decoded, _, _ := transform.Bytes(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), raw)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	return string(decoded)
 }
 
 // TooLargeError says that an input passed its stated limit.
@@ -27,24 +30,35 @@ func (e *TooLargeError) Error() string { return "it is larger than the limit of 
 
 // Read decodes r, and refuses more than limit bytes with a *TooLargeError.
 func Read(r io.Reader, limit int) (string, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
-	if err != nil {
-		return "", err
-	}
-	if len(raw) > limit {
-		return "", &TooLargeError{Limit: limit}
-	}
-	return Decode(raw), nil
+	raw, err := readAtMost(r, limit)
+	return Decode(raw), err
 }
 
 // ReadFile is Read on a file.
 func ReadFile(path string, limit int) (string, error) {
+	raw, err := ReadBytes(path, limit)
+	return Decode(raw), err
+}
+
+// ReadBytes is ReadFile without the decoding, for a file that is to be written back.
+func ReadBytes(path string, limit int) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer file.Close()
-	return Read(file, limit)
+	return readAtMost(file, limit)
+}
+
+func readAtMost(r io.Reader, limit int) ([]byte, error) {
+	raw, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(raw) > limit {
+		return nil, &TooLargeError{Limit: limit}
+	}
+	return raw, nil
 }
 
 // Printable replaces whatever could drive a terminal or reorder its text. Newlines and tabs stay.
