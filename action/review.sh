@@ -30,6 +30,15 @@ not_reviewed() {
 # field prints a top-level word of the JSON result. Not every runner has jq.
 field() { sed -n "s/^  \"$1\": \"\([a-z0-9-]*\)\",\$/\1/p" "$result"; }
 
+# turn_hooks_off sets no_hooks to the arguments that keep git from running any hook, in a folder or in its config.
+turn_hooks_off() {
+  local key
+  no_hooks=(-c core.hooksPath=/dev/null -c core.fsmonitor=false)
+  while IFS= read -r -d '' key; do
+    no_hooks+=("--config-env=${key%.event}.enabled=TWOFOLD_FALSE")
+  done < <(git config -z --name-only --get-regexp '^hook\..*\.event$')
+}
+
 # find_base sets base, and fetches whatever the checkout lacks to find the merge base with it.
 find_base() {
   local branch=${INPUT_BASE:-${GITHUB_BASE_REF:-}} shallow depth=()
@@ -45,7 +54,8 @@ find_base() {
   elif git show-ref --quiet --verify "$base"; then
     return
   fi
-  GIT_TERMINAL_PROMPT=0 git -c core.hooksPath=/dev/null fetch --quiet --no-tags --no-recurse-submodules \
+  turn_hooks_off
+  GIT_TERMINAL_PROMPT=0 TWOFOLD_FALSE=false git "${no_hooks[@]}" fetch --quiet --no-tags --no-recurse-submodules \
     ${depth[@]+"${depth[@]}"} origin "+refs/heads/$branch:$base" ||
     not_reviewed "The base branch could not be fetched. Give actions/checkout fetch-depth: 0, and check the branch's name."
 }

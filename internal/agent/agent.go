@@ -16,17 +16,25 @@ type Agent interface {
 	Call(ctx context.Context, request Request) (Response, error)
 	// Inspect says, without a model call, whether calls with up to this access can work.
 	Inspect(ctx context.Context, access Access) Health
+	Capabilities() Capabilities
+}
+
+// Capabilities is all that the rest of Twofold knows of how agents differ.
+type Capabilities struct {
+	// Vendor names who makes the models. It is empty where that cannot be known.
+	Vendor string
+	// Confined says that a call cannot write beyond its Access.
+	Confined bool
+	// SharesPromptCache says that the provider caches Request.Shared once a first response has begun.
+	SharesPromptCache bool
+	// SubAgents says that the agent can hand work to Request.SubAgents.
+	SubAgents bool
 }
 
 // Tidier is an Agent whose program leaves empty entries in the user's repository.
 type Tidier interface {
 	// Tidy removes them. No call may be running in that repository.
 	Tidy(repository Repository)
-}
-
-// CacheSharer is an Agent whose provider caches Request.Shared once a first response has begun.
-type CacheSharer interface {
-	SharesPromptCache()
 }
 
 // Access is what a call may do in its directory.

@@ -30,7 +30,7 @@ func HasCode(files []string) bool {
 
 // Shown lists the files that reviewers see. A picture beside a design does not make it code.
 func (c Change) Shown() []string {
-	return slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return c.LeftOut[file] == "binary" })
+	return slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return c.LeftOut[file] == Binary })
 }
 
 // TypeOf says what kind of review the files call for.

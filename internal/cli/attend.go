@@ -44,7 +44,9 @@ func (a *app) canAsk() bool { return a.terminal.Interactive() && !a.json }
 func (a *app) watch(ctx context.Context, project pipeline.Project, drive driver) (result.Result, error) {
 	sink, stop := ui.Watch(a.terminal)
 	project.Emit = sink
+	a.commands.progress.Store(&sink)
 	told, err := drive(project)
+	a.commands.progress.Store(nil)
 	stop()
 	if err != nil {
 		return told, err

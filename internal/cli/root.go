@@ -27,6 +27,8 @@ type app struct {
 	dir      string
 	config   string
 	json     bool
+	verbose  bool
+	commands commandLog
 	// exitCode is that of a command that returns no error.
 	exitCode int
 	// parsed says that the command line was understood.
@@ -68,6 +70,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVarP(&a.dir, "directory", "C", "", "work as if started in `DIR`")
 	flags.StringVar(&a.config, "config", "", "read `FILE` in place of the repository's .twofold.toml")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object on stdout")
+	flags.BoolVar(&a.verbose, "verbose", false, "show each git, agent and project command on stderr as it starts")
 	cobra.EnableCommandSorting = false
 	for _, group := range []struct {
 		title    string
@@ -105,7 +108,12 @@ func (a *app) plain(do action) func(*cobra.Command, []string) error {
 		if err := a.locate(); err != nil {
 			return err
 		}
-		return do(command.Context(), args)
+		ctx := command.Context()
+		if a.verbose {
+			a.commands.print = a.remark
+			ctx = proc.WithTracer(ctx, a.commands.show)
+		}
+		return do(ctx, args)
 	}
 }
 

@@ -26,7 +26,7 @@ func (r Repo) HolderBeside(ctx context.Context, branch Branch, beside string) (h
 	})
 	for _, field := range fields {
 		if path, found := strings.CutPrefix(field, "worktree "); found {
-			holder = Dir{Path: path}
+			holder = r.at(path)
 			if path == r.CommonDir {
 				// A submodule's checkout, or one with a separate git directory, is listed under that directory.
 				holder = r.mainCheckout(ctx)
@@ -40,8 +40,8 @@ func (r Repo) HolderBeside(ctx context.Context, branch Branch, beside string) (h
 }
 
 func (r Repo) mainCheckout(ctx context.Context) Dir {
-	if path, err := (Dir{Path: r.CommonDir}).line(ctx, command("rev-parse", "--show-toplevel")); err == nil {
-		return Dir{Path: path}
+	if path, err := r.at(r.CommonDir).line(ctx, command("rev-parse", "--show-toplevel")); err == nil {
+		return r.at(path)
 	}
 	return r.Dir
 }
@@ -161,11 +161,11 @@ func (d Dir) finishFile(ctx context.Context, change Change) (whole bool, err err
 	return true, writeAs(path, want, change.NewMode)
 }
 
-func writeAs(path string, content []byte, mode string) error {
+func writeAs(path string, content []byte, mode Mode) error {
 	switch mode {
-	case "120000":
+	case LinkMode:
 		return os.Symlink(string(content), path)
-	case "100755":
+	case ExecutableMode:
 		return os.WriteFile(path, content, 0o777)
 	}
 	return os.WriteFile(path, content, 0o666)

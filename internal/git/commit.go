@@ -45,16 +45,6 @@ func (w Worktree) Commit(ctx context.Context, message string, as Authority) (ID,
 	return w.Head(ctx)
 }
 
-// usersHooks has the hooks of the user's checkout run. A relative core.hooksPath would be looked for
-// in the worktree, which lacks ignored hooks and where an agent can edit tracked ones.
-func (w Worktree) usersHooks(ctx context.Context) (settings []string) {
-	dir, err := w.checkout.line(ctx, call{args: []string{"rev-parse", "--path-format=absolute", "--git-path", "hooks"}, seesHooks: true})
-	if err != nil {
-		return nil // git cannot make a path of an empty setting, which turns hooks off everywhere.
-	}
-	return []string{"core.hooksPath=" + dir}
-}
-
 // Replay applies a commit's change to the index and files, and returns the files that conflict.
 func (w Worktree) Replay(ctx context.Context, commit ID) ([]string, error) {
 	return w.combine(ctx, question("cherry-pick", "--no-commit", "--strategy=ort", string(commit)))

@@ -9,11 +9,11 @@ import (
 
 // Change is one file's difference between two trees. A side that does not exist has an empty blob.
 type Change struct {
-	Path      string
-	OldPath   string // differs from Path for a rename
-	Old, New  ID
-	NewMode   string
-	Submodule bool
+	Path             string
+	OldPath          string // differs from Path for a rename
+	Old, New         ID
+	OldMode, NewMode Mode
+	Submodule        bool
 }
 
 // Changes lists what differs between two commits or trees, under paths if any are given.
@@ -24,8 +24,8 @@ func (d Dir) Changes(ctx context.Context, from, to ID, paths ...string) ([]Chang
 	for len(fields) >= 2 {
 		// ":OLDMODE NEWMODE OLD NEW STATUS", then one path, or two for a rename.
 		meta := strings.Fields(fields[0])
-		change := Change{OldPath: fields[1], Path: fields[1], Old: blobID(meta[2]), New: blobID(meta[3]), NewMode: meta[1]}
-		change.Submodule = meta[1] == submoduleMode || change.New == "" && meta[0] == ":"+submoduleMode
+		change := Change{OldPath: fields[1], Path: fields[1], Old: blobID(meta[2]), New: blobID(meta[3]), OldMode: Mode(meta[0][1:]), NewMode: Mode(meta[1])}
+		change.Submodule = change.NewMode == SubmoduleMode || change.New == "" && change.OldMode == SubmoduleMode
 		fields = fields[2:]
 		if meta[4][0] == 'R' {
 			change.Path, fields = fields[0], fields[1:]
@@ -35,7 +35,15 @@ func (d Dir) Changes(ctx context.Context, from, to ID, paths ...string) ([]Chang
 	return changes, err
 }
 
-const submoduleMode = "160000"
+// Mode is the kind of an entry in a tree.
+type Mode string
+
+// The modes beside that of a plain file.
+const (
+	ExecutableMode Mode = "100755"
+	LinkMode       Mode = "120000"
+	SubmoduleMode  Mode = "160000"
+)
 
 func blobID(hex string) ID {
 	if strings.Trim(hex, "0") == "" {
@@ -64,8 +72,7 @@ func patchArgs(from, to ID, options ...string) []string {
 
 // WriteTextDiff writes the diff of the given changes as text, whatever their attributes say.
 func (d Dir) WriteTextDiff(ctx context.Context, w io.Writer, from, to ID, changes []Change) error {
-	// In batches, to stay under the limit on a command line's length.
-	for batch := range slices.Chunk(changes, 400) {
+	for batch := range slices.Chunk(changes, pathsPerCommand) {
 		if _, _, err := d.do(ctx, call{args: append(patchArgs(from, to, "--text"), Paths(batch)...), stdout: w}); err != nil {
 			return err
 		}
@@ -83,4 +90,21 @@ func (d Dir) WriteDiff(ctx context.Context, w io.Writer, from, to ID, paths ...s
 func (d Dir) WritePatch(ctx context.Context, w io.Writer, from, to ID) error {
 	_, _, err := d.do(ctx, call{args: patchArgs(from, to, "--binary"), stdout: w})
 	return err
+}
+
+// Hunks returns the diff of two texts, without a header.
+func (d Dir) Hunks(ctx context.Context, before, after string) (string, error) {
+	args := []string{"diff", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--unified=3"}
+	for _, content := range []string{before, after} {
+		blob, err := d.id(ctx, call{args: []string{"hash-object", "-w", "--stdin"}, stdin: strings.NewReader(content)})
+		if err != nil {
+			return "", err
+		}
+		args = append(args, string(blob))
+	}
+	diff, _, err := d.do(ctx, command(append(args, "--")...))
+	if at := strings.Index(diff, "\n@@ "); at >= 0 {
+		return diff[at+1:], err
+	}
+	return "", err
 }

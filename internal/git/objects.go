@@ -8,8 +8,11 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"time"
+
+	"twofold/internal/text"
 )
 
 // Peek shows visit the first bytes of each named blob, in order and in bounded memory.
@@ -73,9 +76,64 @@ func (d Dir) ReadFile(ctx context.Context, commit ID, name string) ([]byte, erro
 	if !fs.ValidPath(name) || strings.Contains(name, "\n") {
 		return nil, fs.ErrNotExist
 	}
+	return d.readObject(ctx, string(commit)+":"+name)
+}
+
+// ReadBlob returns a blob as it is stored.
+func (d Dir) ReadBlob(ctx context.Context, blob ID) ([]byte, error) {
+	return d.readObject(ctx, string(blob))
+}
+
+// Smudged returns a blob as it would be checked out at a path.
+func (d Dir) Smudged(ctx context.Context, name string, blob ID) ([]byte, error) {
+	var content boundedFile
+	_, _, err := d.do(ctx, call{args: []string{"cat-file", "--filters", "--path=" + name, string(blob)}, stdout: &content})
+	return content, err
+}
+
+// boundedFile fails its writer, and so ends git, past MaxFileBytes.
+type boundedFile []byte
+
+func (f *boundedFile) Write(p []byte) (int, error) {
+	if len(*f)+len(p) > MaxFileBytes {
+		return 0, &text.TooLargeError{Limit: MaxFileBytes}
+	}
+	*f = append(*f, p...)
+	return len(p), nil
+}
+
+// Entry is a file of a commit.
+type Entry struct {
+	Path string
+	Blob ID
+}
+
+// FilesIn lists the files that a commit has directly in the folders. "." is its root.
+func (d Dir) FilesIn(ctx context.Context, commit ID, folders []string) (files []Entry, err error) {
+	for batch := range slices.Chunk(folders, pathsPerCommand) {
+		args := []string{"ls-tree", "-z", string(commit), "--"}
+		for _, folder := range batch {
+			args = append(args, folder+"/")
+		}
+		entries, err := d.fields(ctx, command(args...))
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			// "MODE TYPE ID", a tab and the path.
+			described, name, _ := strings.Cut(entry, "\t")
+			if words := strings.Fields(described); words[1] == "blob" {
+				files = append(files, Entry{Path: name, Blob: ID(words[2])})
+			}
+		}
+	}
+	return files, nil
+}
+
+func (d Dir) readObject(ctx context.Context, name string) ([]byte, error) {
 	var content []byte
 	problem := fs.ErrNotExist
-	err := d.Peek(ctx, []string{string(commit) + ":" + name}, MaxFileBytes, func(_ int, start []byte, size int) {
+	err := d.Peek(ctx, []string{name}, MaxFileBytes, func(_ int, start []byte, size int) {
 		content, problem = start, nil
 		if size > MaxFileBytes {
 			content, problem = nil, errors.New(name+" is too large to read")

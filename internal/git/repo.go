@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"twofold/internal/fault"
@@ -21,7 +22,8 @@ type Repo struct {
 
 // Open finds the repository that holds dir.
 func Open(ctx context.Context, dir string) (Repo, error) {
-	if _, err := Version(ctx); err != nil {
+	version, err := Version(ctx)
+	if err != nil {
 		return Repo{}, err
 	}
 	output, _, err := Dir{Path: dir}.do(ctx, command("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--show-prefix"))
@@ -36,7 +38,12 @@ func Open(ctx context.Context, dir string) (Repo, error) {
 	}
 	lines := strings.Split(output, "\n")
 	common, err := filepath.EvalSymlinks(lines[1])
-	return Repo{Dir: Dir{Path: lines[0]}, CommonDir: common, Prefix: lines[2]}, err
+	if err != nil {
+		return Repo{}, err
+	}
+	repo := Repo{Dir: Dir{Path: lines[0]}, CommonDir: common, Prefix: lines[2]}
+	repo.hooksOff, err = repo.configHooksOff(ctx, version)
+	return repo, err
 }
 
 // Version returns git's version, or says that git is missing or too old.
@@ -51,11 +58,16 @@ func Version(ctx context.Context) (string, error) {
 		return "", err
 	}
 	version := strings.TrimPrefix(output, "git version ")
-	var major, minor int
-	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil || major < 2 || major == 2 && minor < 38 {
+	if isOlder(version, 2, 38) {
 		return "", fault.New(fault.Environment, output+" is too old", cure)
 	}
 	return version, nil
+}
+
+func isOlder(version string, major, minor int) bool {
+	have := make([]int, 2)
+	_, err := fmt.Sscanf(version, "%d.%d", &have[0], &have[1])
+	return err != nil || slices.Compare(have, []int{major, minor}) < 0
 }
 
 // Init makes a repository on branch main, with the given local settings as name and value pairs.

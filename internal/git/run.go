@@ -30,6 +30,13 @@ type Dir struct {
 	Path string
 	// settings are further "-c" values for every command here.
 	settings []string
+	// hooksOff are the arguments that turn off the hooks in the repository's config.
+	hooksOff []string
+}
+
+// at is another directory of the same repository.
+func (d Dir) at(path string, settings ...string) Dir {
+	return Dir{Path: path, settings: settings, hooksOff: d.hooksOff}
 }
 
 // Nothing may start a daemon, replay a remembered resolution or wander into submodules,
@@ -43,6 +50,9 @@ var fixedSettings = []string{
 
 // exitFatal is how git exits when it gives up.
 const exitFatal = 128
+
+// pathsPerCommand keeps under the limit on a command line's length.
+const pathsPerCommand = 400
 
 // call is one git command.
 type call struct {
@@ -62,14 +72,15 @@ type call struct {
 
 func (d Dir) do(ctx context.Context, c call) (output string, code int, err error) {
 	settings := slices.Concat(fixedSettings, d.settings, c.settings)
-	env := slices.Concat(proc.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GIT_OPTIONAL_LOCKS=0"}, c.env)
+	env := slices.Concat(proc.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GIT_OPTIONAL_LOCKS=0", falseVariable + "=false"}, c.env)
+	argv := []string{"git"}
 	if c.patience == 0 && !c.seesHooks {
 		settings = append(settings, "core.hooksPath=/dev/null")
+		argv = append(argv, d.hooksOff...)
 	}
 	if c.patience == 0 {
 		env = append(env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_DIFF_OPTS=")
 	}
-	argv := []string{"git"}
 	for _, setting := range settings {
 		argv = append(argv, "-c", setting)
 	}
@@ -79,7 +90,7 @@ func (d Dir) do(ctx context.Context, c call) (output string, code int, err error
 	}
 	exit, err := proc.Run(ctx, proc.Spec{
 		Argv: append(argv, c.args...), Dir: d.Path, Env: env, Stdin: c.stdin, Stdout: c.stdout,
-		Timeout: c.patience, Brief: c.patience == 0,
+		Timeout: c.patience, Brief: c.patience == 0, ShownAs: append([]string{"git"}, c.args...),
 	})
 	switch {
 	case errors.Is(err, proc.ErrTimeout):

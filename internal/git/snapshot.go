@@ -74,7 +74,7 @@ func (d Dir) addAll(ctx context.Context, env []string) (unborn []string, err err
 		if !strings.HasSuffix(edit.Path, "/") {
 			continue
 		}
-		if head, _ := (Dir{Path: filepath.Join(d.Path, edit.Path)}).Head(ctx); head == "" {
+		if head, _ := d.at(filepath.Join(d.Path, edit.Path)).Head(ctx); head == "" {
 			unborn, add.args = append(unborn, strings.TrimSuffix(edit.Path, "/")), append(add.args, ":(exclude,literal)"+edit.Path)
 		}
 	}

@@ -113,7 +113,7 @@ func (d Dir) Ignored(ctx context.Context, paths []string) ([]string, error) {
 // each with the ending that it had.
 func (d Dir) SwappedLineEndings(ctx context.Context, paths []string) (map[string]string, error) {
 	swapped, converts := map[string]string{}, sync.OnceValue(func() bool { return d.convertsLineEndings(ctx) })
-	for batch := range slices.Chunk(paths, 400) {
+	for batch := range slices.Chunk(paths, pathsPerCommand) {
 		entries, err := d.fields(ctx, command(append([]string{"ls-files", "-z", "--eol", "--"}, batch...)...))
 		if err != nil {
 			return nil, err

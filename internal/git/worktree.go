@@ -27,7 +27,8 @@ type Worktree struct {
 func (r Repo) Worktree(path string) Worktree {
 	return Worktree{
 		// Agents and checks need the whole tree, however little of it the user has checked out.
-		Dir:      Dir{Path: path, settings: []string{"core.sparseCheckout=false"}},
+		// And an executable bit that the checks see must be in the commit.
+		Dir:      r.at(path, "core.sparseCheckout=false", "core.fileMode=true"),
 		admin:    filepath.Join(r.CommonDir, "worktrees", filepath.Base(path)),
 		checkout: r.Dir,
 	}
@@ -152,7 +153,7 @@ func (w Worktree) InitSubmodules(ctx context.Context, checkout string) error {
 		// .gitmodules often still lists a submodule that was removed.
 		if staged, err := w.line(ctx, command("ls-files", "--stage", "--", path)); err != nil {
 			return err
-		} else if !strings.HasPrefix(staged, submoduleMode) {
+		} else if !strings.HasPrefix(staged, string(SubmoduleMode)) {
 			continue
 		}
 		name := strings.TrimSuffix(key, ".path")
@@ -164,7 +165,7 @@ func (w Worktree) InitSubmodules(ctx context.Context, checkout string) error {
 		if _, _, err := w.do(ctx, update); err != nil {
 			return err
 		}
-		if err := (Worktree{Dir: Dir{Path: filepath.Join(w.Path, path)}}).InitSubmodules(ctx, own); err != nil {
+		if err := (Worktree{Dir: w.at(filepath.Join(w.Path, path))}).InitSubmodules(ctx, own); err != nil {
 			return err
 		}
 	}

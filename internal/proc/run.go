@@ -17,7 +17,9 @@ import (
 // Spec is one process to run.
 type Spec struct {
 	Argv []string
-	Dir  string
+	// ShownAs, if set, is what a Tracer is told in place of Argv.
+	ShownAs []string
+	Dir     string
 	// Env is the whole environment; nil means Environ().
 	Env   []string
 	Stdin io.Reader
@@ -62,6 +64,7 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	cmd.Dir, cmd.SysProcAttr = spec.Dir, &syscall.SysProcAttr{Setsid: true}
 	mark := newChildMark()
 	cmd.Env = childEnviron(ctx, spec, mark)
+	trace(ctx, spec, cmd.Env)
 	streams, err := connect(cmd, spec)
 	if err != nil {
 		return Exit{}, err

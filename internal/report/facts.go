@@ -163,12 +163,15 @@ func issueFacts(i issue.Issue) []fact {
 func otherFindings(i issue.Issue) []fact {
 	var facts []fact
 	for _, f := range i.Findings {
-		if f.Title == i.Title && issue.Place(f.Finding) == issue.Place(i.Finding) {
+		if f.Title == i.Title && issue.Place(f.Finding) == issue.Place(i.Finding) && f.Detail == i.Detail {
 			continue
 		}
 		told := fmt.Sprintf("%s, by the %s side", phrase.Finding(f.Finding), f.Side)
 		if f.Reply != nil && f.Reply.Stance == protocol.Withdraw {
 			told += ", which withdrew it"
+		}
+		if f.Detail != i.Detail {
+			told = phrase.Join(": ", told, text.Line(f.Detail, 500))
 		}
 		facts = append(facts, fact{"Also as", told})
 	}

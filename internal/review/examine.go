@@ -41,8 +41,7 @@ func (r *round) inBatches(ctx context.Context, findings []*issue.Finding, item f
 
 // examine has each side check the other's findings.
 func (r *round) examine(ctx context.Context) error {
-	dismissed := triage.Dismissed(r.Run.Issues, r.stage)
-	r.examinable = r.findingsWhere(func(f issue.Finding) bool { return !dismissed(f) })
+	r.examinable = r.findings
 	if len(r.examinable) > 0 {
 		r.enter(event.PhaseExamine, r.number)
 	}
@@ -82,7 +81,12 @@ func (r *round) verdictsOn(ctx context.Context, name string, b batch, item func(
 
 // reply gives each side its one answer to the verdicts that contest its findings.
 func (r *round) reply(ctx context.Context) error {
-	return r.inBatches(ctx, r.findingsWhere(triage.Contested), contestedItem, func(b batch) error {
+	dismissals := triage.DismissalsIn(r.Run.Issues, r.stage)
+	owed := r.findingsWhere(func(f issue.Finding) bool {
+		_, taken := dismissals.TakenFor(f)
+		return taken || triage.Contested(f) && !dismissals.Repeated(f)
+	})
+	return r.inBatches(ctx, owed, contestedItem, func(b batch) error {
 		input := r.input()
 		input.Findings = itemsOf(b.findings, contestedItem)
 		answer, err := session.Call[protocol.ReplyAnswer](ctx, r.Session, session.Ask{

@@ -100,7 +100,7 @@ const qaDiffBytes = 200 << 10
 func (r *round) qa(ctx context.Context) (err error) {
 	whole := r.change
 	if r.delta {
-		if whole, err = change.Load(ctx, r.in.Dir, r.state.From, r.in.Head(), nil); err != nil {
+		if whole, err = change.Load(ctx, r.in.Dir, change.Span{From: r.state.From, To: r.in.Head(), Base: r.Run.Base}); err != nil {
 			return err
 		}
 	}

@@ -60,12 +60,12 @@ func (d dispute) record(proof *issue.Proof) {
 }
 
 func (r *round) disputes() (all []dispute) {
-	earlier, byID := r.allIssues(), map[string]*issue.Finding{}
+	dismissals, byID := triage.DismissalsIn(r.Run.Issues, r.stage), map[string]*issue.Finding{}
 	for _, finding := range r.findings {
 		byID[finding.ID] = finding
 	}
 	for _, group := range triage.Disputes(r.answered(), r.rules()) {
-		if change.IsDocument(group[0].File) || triage.RepeatsDismissed(earlier, group[0]) {
+		if change.IsDocument(group[0].File) || dismissals.Repeated(group[0]) {
 			continue
 		}
 		var one dispute

@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"maps"
 	"strings"
 
 	"twofold/internal/change"
@@ -61,11 +60,13 @@ func (r *round) prepare(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	paths := r.state.Paths
+	span := change.Span{From: r.state.From, To: r.in.Head(), Paths: r.state.Paths, Base: r.Run.Base}
 	if r.delta {
-		paths = nil // Whatever a fixer touched is reviewed, inside the target or not.
+		r.change, err = change.LoadSince(ctx, r.in.Dir, span, r.state.Reviewed)
+	} else {
+		r.change, err = change.Load(ctx, r.in.Dir, span)
 	}
-	if r.change, err = change.Load(ctx, r.in.Dir, cmp.Or(r.state.Reviewed, r.state.From), r.in.Head(), paths); err != nil {
+	if err != nil {
 		return err
 	}
 	shown := r.change.Shown()
@@ -110,7 +111,9 @@ func (r *round) settle() error {
 		if !r.delta && r.number > 1 || r.state.NotReviewed == nil {
 			r.state.NotReviewed = map[string]string{}
 		}
-		maps.Copy(r.state.NotReviewed, r.change.LeftOut)
+		for file, why := range r.change.LeftOut {
+			r.state.NotReviewed[file] = string(why)
+		}
 		r.state.Rounds, r.state.Reviewed, r.state.Judging, r.state.Proofs = r.number, r.in.Head(), "", nil
 		if r.qaAnswer != nil {
 			gate := &r.Run.Gate

@@ -79,7 +79,7 @@ func Resolve(ctx context.Context, repo git.Repo, selection Selection) (target Ta
 }
 
 func (t *Target) load(ctx context.Context, repo git.Repo, kind protocol.TargetType) error {
-	loaded, err := change.Load(ctx, repo.Dir, t.Loop.From, t.Snapshot, t.Loop.Paths)
+	loaded, err := change.Load(ctx, repo.Dir, change.Span{From: t.Loop.From, To: t.Snapshot, Paths: t.Loop.Paths, Base: t.Base})
 	switch {
 	case err != nil:
 		return err

@@ -10,7 +10,6 @@ import (
 
 	"twofold/internal/agent"
 	"twofold/internal/change"
-	"twofold/internal/config"
 	"twofold/internal/issue"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
@@ -79,7 +78,7 @@ func (r *round) reviewPart(ctx context.Context, part change.Part, toConfirm []pr
 	}
 	cached := make(chan struct{})
 	markCached := sync.OnceFunc(func() { close(cached) })
-	if _, shares := r.Agents[r.seat(issue.First).Agent()].(agent.CacheSharer); !shares || len(shared) < worthCacheBytes {
+	if !r.Agents[r.seat(issue.First).Agent()].Capabilities().SharesPromptCache || len(shared) < worthCacheBytes {
 		markCached()
 	}
 	var calls []func() error
@@ -117,7 +116,7 @@ func (r *round) reviewAsk(reviewer opinion, index, count int) session.Ask {
 	}
 	ask.Input.Focus, ask.Input.Round = reviewer.focus, r.number
 	own := prompt.Focus{Setting: r.job, Focus: reviewer.focus}
-	if reviewer.side == issue.Second && takesSubAgents(r.Run.Config.Agents[ask.Seat.Agent()]) {
+	if reviewer.side == issue.Second && r.Agents[ask.Seat.Agent()].Capabilities().SubAgents {
 		own.Delegates = delegates
 		for _, area := range delegates {
 			ask.SubAgents = append(ask.SubAgents, agent.SubAgent{
@@ -128,10 +127,6 @@ func (r *round) reviewAsk(reviewer opinion, index, count int) session.Ask {
 	}
 	ask.Prompt = prompt.Render(own)
 	return ask
-}
-
-func takesSubAgents(settings config.Agent) bool {
-	return settings.Kind == config.KindCodex && (settings.SubAgents == nil || *settings.SubAgents)
 }
 
 func (r *round) input() protocol.Input {

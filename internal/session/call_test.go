@@ -35,6 +35,8 @@ type stub struct {
 
 func (a *stub) Inspect(context.Context, agent.Access) agent.Health { return agent.Health{} }
 
+func (a *stub) Capabilities() agent.Capabilities { return agent.Capabilities{} }
+
 func (a *stub) Call(ctx context.Context, _ agent.Request) (agent.Response, error) {
 	a.calls = append(a.calls, time.Now())
 	return agent.Response{Answer: []byte(`{"status": "done", "summary": "ok"}`), Usage: protocol.Usage{USD: 1}}, a.fail(ctx)

@@ -19,23 +19,23 @@ func Carry(earlier, raised []issue.Issue, stage issue.Stage, holding map[string]
 			issues[i] = afterConfirmation(old, holding[old.ID])
 		}
 	}
-	known, replaced := indexOf(earlier, stage), map[int]bool{}
+	dismissals := DismissalsIn(earlier, stage)
+	replaced := map[int]bool{}
 	add := func(fresh issue.Issue) {
 		fresh.ID = strconv.Itoa(len(issues) + 1)
 		issues = append(issues, fresh)
 	}
 	for _, fresh := range raised {
 		fresh.Stage = stage
-		at, found, repeated := known.find(fresh)
+		at, found, repeated := dismissals.known.find(fresh)
 		switch {
 		case !found:
 			add(fresh)
-		case absorbs(earlier[at], fresh) && !replaced[at]:
+		case earlier[at].State == issue.Dismissed && !dismissals.cover(fresh):
+			add(besideDismissed(earlier[at], fresh, !repeated))
+		case earlier[at].State == issue.Dismissed, sameAndSettled(earlier[at], fresh) && !replaced[at]:
 			issues[at].Findings = slices.Concat(issues[at].Findings, fresh.Findings)
-		case repeated && fresh.State == issue.Open && earlier[at].State == issue.Dismissed:
-			fresh.State, fresh.Note = issue.NeedsDecision, "it is rated worse than issue "+earlier[at].ID+", which has the same title and was dismissed"
-			add(fresh)
-		case !fresh.State.Unsettled() || earlier[at].State == issue.Dismissed || repeated && holding[earlier[at].ID] && onlySharesTitle(earlier[at], fresh):
+		case !fresh.State.Unsettled() || repeated && holding[earlier[at].ID] && onlySharesTitle(earlier[at], fresh):
 			add(fresh)
 		case !repeated && (earlier[at].State == issue.Fixed || holding[earlier[at].ID]):
 			// The fix worked and is now objected to. It stays on record, whatever a person decides.
@@ -56,10 +56,13 @@ func Carry(earlier, raised []issue.Issue, stage issue.Stage, holding map[string]
 }
 
 // index holds the places of one stage's earlier issues.
-type index struct{ byID, byFingerprint map[string]int }
+type index struct {
+	byID, byFingerprint map[string]int
+	byWording           map[wording]int
+}
 
 func indexOf(earlier []issue.Issue, stage issue.Stage) index {
-	known := index{byID: map[string]int{}, byFingerprint: map[string]int{}}
+	known := index{byID: map[string]int{}, byFingerprint: map[string]int{}, byWording: map[wording]int{}}
 	for i, old := range earlier {
 		if old.Stage != stage {
 			continue
@@ -67,6 +70,7 @@ func indexOf(earlier []issue.Issue, stage issue.Stage) index {
 		known.byID[old.ID] = i
 		for _, finding := range old.Findings {
 			known.byFingerprint[issue.Fingerprint(finding.Finding)] = i
+			known.byWording[wordingOf(finding.Finding)] = i
 		}
 		if old.State != issue.Dismissed {
 			continue
@@ -81,8 +85,11 @@ func indexOf(earlier []issue.Issue, stage issue.Stage) index {
 	return known
 }
 
-// find looks for the issue that fresh repeats word for word, or else for one that an examiner linked it to.
+// find looks for the issue that fresh repeats, in all its words or in its title, or else for one that an examiner linked it to.
 func (x index) find(fresh issue.Issue) (at int, found, repeated bool) {
+	if at, found = x.byWording[wordingOf(fresh.Finding)]; found {
+		return at, true, true
+	}
 	if at, found = x.byFingerprint[issue.Fingerprint(fresh.Finding)]; found {
 		return at, true, true
 	}
@@ -127,13 +134,26 @@ func onlySharesTitle(old, fresh issue.Issue) bool {
 	return fresh.Line != old.Line && fresh.Detail != old.Detail && !slices.Contains(links(fresh), old.ID)
 }
 
-// absorbs says that raising old again as fresh changes nothing.
-// Neither a link nor a title can hide something worse under what a person dismissed.
-func absorbs(old, fresh issue.Issue) bool {
-	if old.State == issue.Dismissed {
-		return fresh.Severity.Rank() <= old.Severity.Rank()
-	}
+// sameAndSettled says that raising old again as fresh changes nothing.
+func sameAndSettled(old, fresh issue.Issue) bool {
 	return old.State == fresh.State && !fresh.State.Unsettled()
+}
+
+// besideDismissed keeps an issue that may be the dismissed one from being fixed unasked.
+// One that only shares its title, and that no examiner took for it, is like any other.
+func besideDismissed(dismissed, fresh issue.Issue, foundByLink bool) issue.Issue {
+	linked := foundByLink || slices.Contains(links(fresh), dismissed.ID)
+	worse := fresh.Severity.Rank() > dismissed.Severity.Rank()
+	switch {
+	case !fresh.State.Unsettled():
+	case worse && issue.Fingerprint(fresh.Finding) == issue.Fingerprint(dismissed.Finding):
+		fresh.State = issue.NeedsDecision
+		fresh.Note = "it is rated worse than issue " + dismissed.ID + ", which has the same title and was dismissed"
+	case linked && !worse:
+		fresh.State = issue.NeedsDecision
+		fresh.Note = "one side takes it for issue " + dismissed.ID + ", which was dismissed, and the other does not"
+	}
+	return fresh
 }
 
 // reopen puts a fresh account of an earlier issue under its id.
@@ -153,20 +173,4 @@ func reopen(old, fresh issue.Issue) issue.Issue {
 		return afterConfirmation(fresh, false)
 	}
 	return fresh
-}
-
-// RepeatsDismissed says that an examiner has linked a finding to a dismissed issue that will absorb it.
-func RepeatsDismissed(earlier []issue.Issue, f issue.Finding) bool {
-	return f.Verdict != nil && slices.ContainsFunc(earlier, func(old issue.Issue) bool {
-		return old.ID == f.Verdict.SameAs && old.State == issue.Dismissed && absorbs(old, issue.Issue{Finding: f.Finding})
-	})
-}
-
-// Dismissed returns the test for a finding that only repeats what a person has dismissed, which nobody is asked about again.
-func Dismissed(earlier []issue.Issue, stage issue.Stage) func(issue.Finding) bool {
-	known := indexOf(earlier, stage)
-	return func(f issue.Finding) bool {
-		at, found := known.byFingerprint[issue.Fingerprint(f.Finding)]
-		return found && earlier[at].State == issue.Dismissed && absorbs(earlier[at], issue.Issue{Finding: f.Finding})
-	}
 }

@@ -16,6 +16,9 @@ func TestCarry(t *testing.T) {
 	linked := func(severity protocol.Severity) *issue.Finding {
 		return new(raised("b", issue.Second, severity, sameAs("1")))
 	}
+	answered := func(stance protocol.Stance) *issue.Finding {
+		return new(raised("b", issue.Second, protocol.Medium, sameAs("1"), replied(stance)))
+	}
 	for name, c := range map[string]struct {
 		state issue.State
 		tries int
@@ -32,6 +35,10 @@ func TestCarry(t *testing.T) {
 		"a late reversal":           {issue.Fixed, 1, false, linked(protocol.Medium), []issue.State{issue.Fixed, issue.NeedsDecision}},
 		"back after its fix":        {issue.Fixed, 1, false, &again, []issue.State{issue.NeedsDecision}},
 		"dismissed stays dismissed": {issue.Dismissed, 0, false, &again, []issue.State{issue.Dismissed}},
+		"a title hides nothing":     {issue.Dismissed, 0, false, &elsewhere, []issue.State{issue.Dismissed, issue.Open}},
+		"a link is only a claim":    {issue.Dismissed, 0, false, answered(protocol.Maintain), []issue.State{issue.Dismissed, issue.NeedsDecision}},
+		"that its author accepts":   {issue.Dismissed, 0, false, answered(protocol.Accept), []issue.State{issue.Dismissed}},
+		"or yields to":              {issue.Dismissed, 0, false, answered(protocol.Withdraw), []issue.State{issue.Dismissed}},
 		"but hides nothing worse":   {issue.Dismissed, 0, false, linked(protocol.Critical), []issue.State{issue.Dismissed, issue.Open}},
 	} {
 		earlier := triage.Carry(nil, triage.Triage([]issue.Finding{raised("a", issue.First, protocol.Medium)}, triage.Rules{}), issue.StageChange, nil)

@@ -36,8 +36,10 @@ func New(name string, settings config.Agent, sandbox bool) *Agent {
 	return &Agent{cli: cli, settings: settings, sandbox: sandbox}
 }
 
-// SharesPromptCache implements agent.CacheSharer.
-func (a *Agent) SharesPromptCache() {}
+// Capabilities implements agent.Agent.
+func (a *Agent) Capabilities() agent.Capabilities {
+	return agent.Capabilities{Vendor: "Anthropic", Confined: a.sandbox, SharesPromptCache: true}
+}
 
 // Call implements agent.Agent.
 func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response, error) {

@@ -44,6 +44,12 @@ func New(name string, settings config.Agent, sandbox bool) *Agent {
 	return &Agent{cli: cli, settings: settings, sandbox: sandbox}
 }
 
+// Capabilities implements agent.Agent.
+func (a *Agent) Capabilities() agent.Capabilities {
+	wanted := a.settings.SubAgents
+	return agent.Capabilities{Vendor: "OpenAI", Confined: a.sandbox, SubAgents: wanted == nil || *wanted}
+}
+
 // call is one request with all that was found out to make it.
 type call struct {
 	agent.Request

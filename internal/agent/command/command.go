@@ -37,6 +37,9 @@ func New(name string, settings config.Agent, sandbox bool) *Agent {
 	return &Agent{name: name, settings: settings, sandbox: sandbox}
 }
 
+// Capabilities implements agent.Agent. Nothing is known of another's program.
+func (a *Agent) Capabilities() agent.Capabilities { return agent.Capabilities{} }
+
 // Call implements agent.Agent.
 func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response, error) {
 	program, problem := a.program()
