@@ -56,6 +56,9 @@ type Part struct {
 // Diff is the part's text.
 func (p Part) Diff() string { return strings.Join(p.pieces, "") }
 
+// Pieces is the part's text, a file at a time.
+func (p Part) Pieces() []string { return p.pieces }
+
 // Parts splits the change between files where it can. There is always at least one part.
 func (c Change) Parts() []Part {
 	parts := []Part{{Files: []string{}}}

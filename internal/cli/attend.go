@@ -17,26 +17,26 @@ type driver func(pipeline.Project) (result.Result, error)
 // attend shows a run's progress and prints how it ended. In a terminal it puts any disagreement to the person, and goes on.
 func (a *app) attend(ctx context.Context, project pipeline.Project, drive driver) error {
 	for {
-		told, err := a.watch(ctx, project, drive)
+		story, err := a.watch(ctx, project, drive)
 		if err != nil {
 			return err
 		}
-		if told.Outcome != result.NeedsDecision || !a.canAsk() {
-			return a.conclude(told)
+		if story.Outcome != result.NeedsDecision || story.Error != nil || !a.canAsk() {
+			return a.conclude(story)
 		}
-		told, settled, err := a.ask(ctx, project, told.ID)
+		story, settled, err := a.ask(ctx, project, story.ID)
 		if err != nil {
 			return err
 		}
 		if !settled {
-			return a.conclude(told)
+			return a.conclude(story)
 		}
-		drive = resumer(ctx, told.ID, pipeline.Resumption{})
+		drive = resumer(ctx, story.ID, pipeline.Resumption{})
 	}
 }
 
-func resumer(ctx context.Context, run string, with pipeline.Resumption) driver {
-	return func(project pipeline.Project) (result.Result, error) { return project.Resume(ctx, run, with) }
+func resumer(ctx context.Context, runID string, with pipeline.Resumption) driver {
+	return func(project pipeline.Project) (result.Result, error) { return project.Resume(ctx, runID, with) }
 }
 
 func (a *app) canAsk() bool { return a.terminal.Interactive() && !a.json }
@@ -45,47 +45,49 @@ func (a *app) watch(ctx context.Context, project pipeline.Project, drive driver)
 	sink, stop := ui.Watch(a.terminal)
 	project.Emit = sink
 	a.commands.progress.Store(&sink)
-	told, err := drive(project)
+	story, err := drive(project)
 	a.commands.progress.Store(nil)
 	stop()
 	if err != nil {
-		return told, err
+		return story, err
 	}
-	if !told.Outcome.Finished() && told.Outcome != result.Interrupted {
+	if !story.Outcome.Finished() && story.Outcome != result.Interrupted {
 		a.terminal.Bell()
 	}
-	if err := project.Notify(ctx, told); err != nil {
+	if err := project.Notify(ctx, story); err != nil {
 		a.remark("warning: the notify command failed: " + err.Error())
 	}
-	return told, nil
+	return story, nil
 }
 
 // ask shows the decision screen. settled says that no question is left.
-func (a *app) ask(ctx context.Context, project pipeline.Project, run string) (told result.Result, settled bool, err error) {
-	told, questions, err := project.Questions(ctx, run)
+func (a *app) ask(ctx context.Context, project pipeline.Project, runID string) (story result.Result, settled bool, err error) {
+	story, questions, err := project.Questions(ctx, runID)
 	if err != nil {
-		return told, false, err
+		return story, false, err
 	}
 	decided := map[string]bool{}
 	if len(questions) > 0 {
 		err = ui.Decide(ctx, a.terminal, questions, func(id string, decision issue.Decision) error {
-			after, _, err := project.Decide(ctx, told.ID, id, decision)
+			after, _, err := project.Decide(ctx, story.ID, id, decision)
 			if err == nil {
-				told, decided[id] = after, true
+				story = after
+				decided[id] = true
 			}
 			return err
 		})
 	}
 	if errors.Is(err, context.Canceled) {
-		return told, false, nil
+		return story, false, nil
 	}
-	return told, len(decided) == len(questions), err
+	return story, len(decided) == len(questions), err
 }
 
-func (a *app) conclude(told result.Result) error {
-	if a.exitCode = told.Outcome.ExitCode(); a.json {
-		return report.Write(a.terminal.Out, report.JSON, told, report.Details{})
+func (a *app) conclude(story result.Result) error {
+	a.exitCode = story.Outcome.ExitCode()
+	if a.json {
+		return report.Write(a.terminal.Out, report.JSON, story, report.Details{})
 	}
 	a.remark("") // It sets the summary off from the progress.
-	return report.Summary(a.terminal.Out, told)
+	return report.Summary(a.terminal.Out, story)
 }

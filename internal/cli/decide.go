@@ -77,39 +77,39 @@ type questionsJSON struct {
 	Questions []result.Question `json:"questions"`
 }
 
-func (a *app) showQuestions(ctx context.Context, project pipeline.Project, run string) error {
-	told, questions, err := project.Questions(ctx, run)
+func (a *app) showQuestions(ctx context.Context, project pipeline.Project, runID string) error {
+	story, questions, err := project.Questions(ctx, runID)
 	switch {
 	case err != nil:
 		return err
 	case a.json:
-		return printJSON(a.terminal.Out, questionsJSON{told, questions})
+		return printJSON(a.terminal.Out, questionsJSON{story, questions})
 	case len(questions) == 0:
-		a.say(fmt.Sprintf("Run %s (%s) has no open question.", told.ID, told.Outcome))
-		a.sayNext(told)
+		a.say(fmt.Sprintf("Run %s (%s) has no open question.", story.ID, story.Outcome))
+		a.sayNext(story)
 		return nil
-	case !a.canAsk() || told.Outcome == result.Running:
-		return report.Questions(a.terminal.Out, told.ID, told.Reviewers, questions)
+	case !a.canAsk() || story.Outcome == result.Running:
+		return report.Questions(a.terminal.Out, story.ID, story.Reviewers, questions)
 	}
-	told, settled, err := a.ask(ctx, project, told.ID)
+	story, settled, err := a.ask(ctx, project, story.ID)
 	if err != nil || !settled {
-		a.sayNext(told)
+		a.sayNext(story)
 		return err
 	}
-	return a.attend(ctx, project, resumer(ctx, told.ID, pipeline.Resumption{}))
+	return a.attend(ctx, project, resumer(ctx, story.ID, pipeline.Resumption{}))
 }
 
-func (a *app) decide(ctx context.Context, project pipeline.Project, run, id string, decision issue.Decision) error {
-	told, decided, err := project.Decide(ctx, run, id, decision)
+func (a *app) decide(ctx context.Context, project pipeline.Project, runID, id string, decision issue.Decision) error {
+	story, decided, err := project.Decide(ctx, runID, id, decision)
 	if err != nil {
 		return err
 	}
-	told, questions, err := project.Questions(ctx, told.ID)
+	story, questions, err := project.Questions(ctx, story.ID)
 	if err != nil {
 		return err
 	}
 	if a.json {
-		return printJSON(a.terminal.Out, questionsJSON{told, questions})
+		return printJSON(a.terminal.Out, questionsJSON{story, questions})
 	}
 	fate := "will be fixed"
 	if decided.State == issue.Dismissed {
@@ -120,17 +120,17 @@ func (a *app) decide(ctx context.Context, project pipeline.Project, run, id stri
 	a.say(fmt.Sprintf("Issue %s %s: %s", decided.ID, fate, decided.Title))
 	editsStay := decided.State == issue.Dismissed && decided.Edited
 	if editsStay {
-		a.say(fmt.Sprintf("The edits that were made for it stay in the change. To take them out instead:\n  twofold decide %s %s --instruct 'Undo the edits made for this issue'", told.ID, decided.ID))
+		a.say(fmt.Sprintf("The edits that were made for it stay in the change. To take them out instead:\n  twofold decide %s %s --instruct 'Undo the edits made for this issue'", story.ID, decided.ID))
 	}
 	if len(questions) == 0 && !editsStay && a.canAsk() {
-		return a.attend(ctx, project, resumer(ctx, told.ID, pipeline.Resumption{}))
+		return a.attend(ctx, project, resumer(ctx, story.ID, pipeline.Resumption{}))
 	}
-	a.sayNext(told)
+	a.sayNext(story)
 	return nil
 }
 
-func (a *app) sayNext(told result.Result) {
-	if told.Next != "" {
-		a.say("Next: " + told.Next)
+func (a *app) sayNext(story result.Result) {
+	if story.Next != "" {
+		a.say("Next: " + story.Next)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"twofold/internal/demo"
 	"twofold/internal/pipeline"
 	"twofold/internal/result"
+	"twofold/internal/run"
 	"twofold/internal/text"
 )
 
@@ -42,7 +43,7 @@ func (a *app) demo(ctx context.Context) error {
 		a.say(intro)
 	}
 	err = a.attend(ctx, project, func(project pipeline.Project) (result.Result, error) {
-		return project.RunTask(ctx, pipeline.Task{Text: demo.Task}, pipeline.Flags{})
+		return project.RunTask(ctx, run.TaskOrder{Text: demo.Task}, run.FlagsGiven{})
 	})
 	if err != nil || a.json || a.exitCode != result.ExitOK {
 		return err

@@ -20,12 +20,12 @@ func (a *app) diffCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeRun,
 		RunE: a.reading(func(ctx context.Context, project pipeline.Project, args []string) error {
-			run, err := project.Store.Find(runArgument(args), project.Repo.Path, anyRun)
+			found, err := project.Store.Find(runArgument(args), project.Repo.Path, anyRun)
 			if err != nil {
 				return err
 			}
 			var diff strings.Builder
-			switch err := project.WriteDiff(ctx, &diff, run); {
+			switch err := project.WriteDiff(ctx, &diff, found); {
 			case err != nil:
 				return err
 			case a.json:
@@ -33,9 +33,9 @@ func (a *app) diffCommand() *cobra.Command {
 					Version int    `json:"version"`
 					ID      string `json:"id"`
 					Diff    string `json:"diff"`
-				}{result.Version, run.ID, diff.String()})
+				}{result.Version, found.ID(), diff.String()})
 			case diff.Len() == 0:
-				a.remark("Run " + run.ID + " has changed nothing.")
+				a.remark("Run " + found.ID() + " has changed nothing.")
 			case term.IsTerminal(int(os.Stdout.Fd())):
 				a.say(strings.TrimSuffix(diff.String(), "\n"))
 			default:

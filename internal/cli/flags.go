@@ -12,7 +12,7 @@ import (
 
 	"twofold/internal/config"
 	"twofold/internal/pipeline"
-	"twofold/internal/store"
+	"twofold/internal/run"
 	"twofold/internal/text"
 )
 
@@ -26,7 +26,8 @@ func (c choice[S]) String() string { return string(*c.value) }
 func (c choice[S]) Type() string   { return "string" }
 
 func (c choice[S]) Set(word string) error {
-	if *c.value = S(strings.ToLower(word)); !slices.Contains(c.allowed, *c.value) {
+	*c.value = S(strings.ToLower(word))
+	if !slices.Contains(c.allowed, *c.value) {
 		return errors.New("it must be one of " + strings.Join(c.words(), ", "))
 	}
 	return nil
@@ -55,7 +56,8 @@ func (c count) String() string { return strconv.Itoa(*c.value) }
 func (c count) Type() string   { return "int" }
 
 func (c count) Set(word string) (err error) {
-	if *c.value, err = strconv.Atoi(word); err != nil || *c.value < 1 || *c.value > c.most {
+	*c.value, err = strconv.Atoi(word)
+	if err != nil || *c.value < 1 || *c.value > c.most {
 		return fmt.Errorf("it must be a whole number from 1 to %d", c.most)
 	}
 	return nil
@@ -68,14 +70,15 @@ func (d dollars) String() string { return strconv.FormatFloat(*d.value, 'f', -1,
 func (d dollars) Type() string   { return "float" }
 
 func (d dollars) Set(word string) (err error) {
-	if *d.value, err = strconv.ParseFloat(strings.TrimPrefix(word, "$"), 64); err != nil || math.IsNaN(*d.value) || math.IsInf(*d.value, 0) || *d.value <= 0 {
+	*d.value, err = strconv.ParseFloat(strings.TrimPrefix(word, "$"), 64)
+	if err != nil || math.IsNaN(*d.value) || math.IsInf(*d.value, 0) || *d.value <= 0 {
 		return errors.New("it must be an amount of US dollars above 0")
 	}
 	return nil
 }
 
 // addLoopFlags adds the flags of every command that drives the review loop.
-func addLoopFlags(command *cobra.Command, flags *pipeline.Flags) {
+func addLoopFlags(command *cobra.Command, flags *run.FlagsGiven) {
 	command.Flags().Var(count{&flags.Rounds, config.MaxRounds}, "rounds", "allow `N` rounds of review; on resume, N more")
 	command.Flags().Var(dollars{&flags.Budget}, "budget", "make no call once the run has spent `USD` in all")
 	command.Flags().BoolVar(&flags.KeepRounds, "keep-rounds", false, "keep each round's review files in the run's directory")
@@ -108,13 +111,13 @@ func (a *app) completeRun(command *cobra.Command, args []string, prefix string) 
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	if project, err := pipeline.Open(command.Context(), a.dir, a.config); err == nil {
-		entries, _ := project.Store.All(func(run *store.Run) bool { return strings.HasPrefix(run.ID, prefix) })
+		entries, _ := project.Store.All(func(r run.Run) bool { return strings.HasPrefix(r.ID(), prefix) })
 		for _, entry := range entries {
-			told := entry.Result()
-			ids = append(ids, cobra.CompletionWithDesc(told.ID, string(told.Outcome)+": "+text.Line(told.Title, 60)))
+			story := entry.Result()
+			ids = append(ids, cobra.CompletionWithDesc(story.ID, string(story.Outcome)+": "+text.Line(story.Title, 60)))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }
 
-func anyRun(*store.Run) bool { return true }
+func anyRun(run.Run) bool { return true }

@@ -11,10 +11,11 @@ import (
 	"twofold/internal/pipeline"
 	"twofold/internal/plan"
 	"twofold/internal/protocol"
+	"twofold/internal/run"
 	"twofold/internal/text"
 )
 
-func (a *app) readTask(task *pipeline.Task, args []string, file string) (err error) {
+func (a *app) readTask(task *run.TaskOrder, args []string, file string) (err error) {
 	task.Text = strings.Join(args, " ")
 	switch {
 	case file != "" && len(args) > 0:
@@ -51,7 +52,7 @@ func (a *app) readInput(what, file string) (content string, err error) {
 }
 
 // readPlan also makes the plan the task, if no other was given.
-func (a *app) readPlan(task *pipeline.Task, file string) error {
+func (a *app) readPlan(task *run.TaskOrder, file string) error {
 	if file == "" {
 		return nil
 	}

@@ -34,14 +34,14 @@ func (a *app) logsCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeRun,
 		RunE: a.reading(func(_ context.Context, project pipeline.Project, args []string) error {
-			run, err := project.Store.Find(runArgument(args), project.Repo.Path, anyRun)
+			found, err := project.Store.Find(runArgument(args), project.Repo.Path, anyRun)
 			if err != nil {
 				return err
 			}
 			calls := []loggedCall{}
-			for _, call := range run.Calls {
+			for _, call := range found.Calls() {
 				if strings.Contains(call.Key, only) {
-					calls = append(calls, readCall(call.Call, project.Store.CallDir(run.ID, call.Key), prompts))
+					calls = append(calls, readCall(call.Call, project.Store.CallDir(found.ID(), call.Key), prompts))
 				}
 			}
 			if a.json {
@@ -49,10 +49,10 @@ func (a *app) logsCommand() *cobra.Command {
 					Version int          `json:"version"`
 					ID      string       `json:"id"`
 					Calls   []loggedCall `json:"calls"`
-				}{result.Version, run.ID, calls})
+				}{result.Version, found.ID(), calls})
 			}
 			if len(calls) == 0 {
-				a.remark("Run " + run.ID + " has made no such call.")
+				a.remark("Run " + found.ID() + " has made no such call.")
 			}
 			for _, call := range calls {
 				a.sayCall(call)

@@ -9,12 +9,13 @@ import (
 	"twofold/internal/pipeline"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
-	"twofold/internal/review"
+	"twofold/internal/run"
+	"twofold/internal/target"
 )
 
 func (a *app) reviewCommand() *cobra.Command {
-	var selection review.Selection
-	var flags pipeline.Flags
+	var selection target.Selection
+	var flags run.FlagsGiven
 	command := &cobra.Command{
 		Use:   "review [PATH...]",
 		Short: "Cross-review code, a plan or a design, and fix what both sides agree on",

@@ -10,12 +10,12 @@ import (
 	"twofold/internal/fault"
 	"twofold/internal/pipeline"
 	"twofold/internal/result"
-	"twofold/internal/store"
+	"twofold/internal/run"
 )
 
 func (a *app) runCommand() *cobra.Command {
-	task := pipeline.Task{Planner: store.PlannerAuto}
-	var flags pipeline.Flags
+	task := run.TaskOrder{Planner: run.PlannerAuto}
+	var flags run.FlagsGiven
 	var taskFile, planFile string
 	command := &cobra.Command{
 		Use:   "run TASK",
@@ -32,7 +32,7 @@ func (a *app) runCommand() *cobra.Command {
 			if task.Text == "" {
 				return fault.New(fault.Usage, "the task is empty", "say what is to be done: twofold run \"TASK\", or twofold run -f FILE")
 			}
-			if task.ReviewPlan && task.Planner == store.PlannerNever && planFile == "" {
+			if task.ReviewPlan && task.Planner == run.PlannerNever && planFile == "" {
 				return fault.New(fault.Usage, "with --planner never there is no plan for --review-plan to review", "give one with --plan, or drop one of the two flags")
 			}
 			return a.attend(ctx, project, func(project pipeline.Project) (result.Result, error) { return project.RunTask(ctx, task, flags) })
@@ -41,9 +41,9 @@ func (a *app) runCommand() *cobra.Command {
 	set := command.Flags()
 	set.StringVarP(&taskFile, "file", "f", "", "read the task from `FILE`, or from stdin if that is -")
 	set.StringVar(&planFile, "plan", "", "follow the plan in `FILE`: a planner's JSON answer, or Markdown")
-	addChoice(command, &task.Planner, "planner", "`WHEN` to call the planner", []store.PlannerMode{store.PlannerAuto, store.PlannerAlways, store.PlannerNever})
+	addChoice(command, &task.Planner, "planner", "`WHEN` to call the planner", []run.PlannerMode{run.PlannerAuto, run.PlannerAlways, run.PlannerNever})
 	set.BoolVar(&task.ReviewPlan, "review-plan", false, "cross-review the plan before any code is written")
-	set.StringVar((*string)(&task.Base), "base", "", "start from and merge into `BRANCH`, not the current one")
+	set.StringVar((*string)(&task.Into), "base", "", "start from and merge into `BRANCH`, not the current one")
 	set.Var(count{&flags.Jobs, config.MaxJobs}, "jobs", "run at most `N` coders or provers at a time")
 	set.BoolVar(&task.NoMerge, "no-merge", false, "leave the finished change on its branch")
 	set.BoolVar(&task.RedOK, "red-ok", false, "start although the checks fail on the base: the task is to mend them")

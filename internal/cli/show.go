@@ -31,19 +31,19 @@ func (a *app) showCommand() *cobra.Command {
 			case a.json && format != report.JSON && format != report.SARIF:
 				return fault.New(fault.Usage, "--json and --format "+string(format)+" ask for different things", "drop one of them")
 			}
-			run, err := project.Store.Find(runArgument(args), project.Repo.Path, anyRun)
+			found, err := project.Store.Find(runArgument(args), project.Repo.Path, anyRun)
 			if err != nil {
 				return err
 			}
 			details := report.Details{ToolVersion: buildVersion()}
 			if format == report.HTML {
 				var diff headWriter
-				if err := project.WriteReviewed(ctx, &diff, run); err != nil {
+				if err := project.WriteReviewed(ctx, &diff, found); err != nil {
 					a.remark("warning: the page has no diff: " + err.Error())
 				}
 				details.Diff, details.DiffCut = diff.kept.String(), diff.cut
 			}
-			return report.Write(a.terminal.Out, format, run.Result(), details)
+			return report.Write(a.terminal.Out, format, found.Result(), details)
 		}),
 	}
 	addChoice(command, &format, "format", "print it in this `FORMAT`", report.Formats)

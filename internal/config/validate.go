@@ -166,3 +166,9 @@ func (c *Config) checkSeat(key string, seat Seat) *problem {
 	}
 	return nil
 }
+
+// Usable says that settings which were stored are whole.
+func (c Config) Usable() bool {
+	c.Copy = nil // It also has the lines of .worktreeinclude, which may hold anything.
+	return c.firstProblem() == nil
+}

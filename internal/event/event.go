@@ -6,6 +6,7 @@ import (
 
 	"twofold/internal/issue"
 	"twofold/internal/protocol"
+	"twofold/internal/result"
 )
 
 // Event is one of the types below.
@@ -33,46 +34,46 @@ const (
 
 // Started is always the first event.
 type Started struct {
-	Run     string
-	Title   string
-	Resumed bool
+	Run     string `json:"run,omitzero"`
+	Title   string `json:"title,omitzero"`
+	Resumed bool   `json:"resumed,omitzero"`
 	// Phases are the ones that this run can pass through, in order.
-	Phases []Phase
+	Phases []Phase `json:"phases,omitzero"`
 	// Spent is the usage of the run before this process took it.
-	Spent protocol.Usage
+	Spent protocol.Usage `json:"spent,omitzero"`
 }
 
 // Entered says that a phase has begun. Round is 0 outside the review loop.
 type Entered struct {
-	Phase Phase
-	Round int
+	Phase Phase `json:"phase,omitzero"`
+	Round int   `json:"round,omitzero"`
 }
 
 // Noted is a line worth keeping in the scrollback.
 type Noted struct {
-	Text    string
-	Warning bool
+	Text    string `json:"text,omitzero"`
+	Warning bool   `json:"warning,omitzero"`
 }
 
 // Began opens a job: an agent call, or one of the project's commands (no Agent).
 type Began struct {
-	Job   string // unique among running jobs
-	Label string // "review security", "code api", "check: go test ./..."
-	Agent string // "claude:opus"
+	Job   string `json:"job,omitzero"`   // unique among running jobs
+	Label string `json:"label,omitzero"` // "review security", "code api", "check: go test ./..."
+	Agent string `json:"agent,omitzero"` // "claude:opus"
 }
 
 // Progressed is a sign of life from a job, and ends any wait. Empty fields leave the last value standing.
 type Progressed struct {
-	Job      string
-	Activity string
-	Tokens   int
+	Job      string `json:"job,omitzero"`
+	Activity string `json:"activity,omitzero"`
+	Tokens   int    `json:"tokens,omitzero"`
 }
 
 // Waiting says that a job does nothing until a time, because of a backoff or a usage limit.
 type Waiting struct {
-	Job    string
-	Until  time.Time
-	Reason string
+	Job    string    `json:"job,omitzero"`
+	Until  time.Time `json:"until,omitzero"`
+	Reason string    `json:"reason,omitzero"`
 }
 
 // Stopped is the Failure of a job that Twofold ended itself, having no more use for it or being interrupted.
@@ -80,14 +81,23 @@ const Stopped = "stopped"
 
 // Ended closes a job. Failure is empty on success.
 type Ended struct {
-	Job     string
-	Usage   protocol.Usage
-	Failure string
+	Job     string         `json:"job,omitzero"`
+	Usage   protocol.Usage `json:"usage,omitzero"`
+	Failure string         `json:"failure,omitzero"`
 }
 
 // Settled says that an issue was raised or changed state.
-type Settled struct{ Issue issue.Issue }
+type Settled struct {
+	Issue issue.Issue `json:"issue,omitzero"`
+}
 
+// Finished is always the last event of a process that was not killed.
+type Finished struct {
+	Outcome result.Outcome `json:"outcome,omitzero"`
+	Reason  string         `json:"reason,omitzero"`
+}
+
+func (Finished) isEvent()   {}
 func (Started) isEvent()    {}
 func (Entered) isEvent()    {}
 func (Noted) isEvent()      {}

@@ -32,11 +32,13 @@ const (
 	Plan      Kind = "plan"
 	Setup     Kind = "setup"
 	Checks    Kind = "checks"
-	Conflict  Kind = "conflict"
-	Git       Kind = "git"
-	State     Kind = "state"
-	Disk      Kind = "disk"
-	Internal  Kind = "internal"
+	// Unreviewable is a change of which reviewers can be shown nothing.
+	Unreviewable Kind = "unreviewable"
+	Conflict     Kind = "conflict"
+	Git          Kind = "git"
+	State        Kind = "state"
+	Disk         Kind = "disk"
+	Internal     Kind = "internal"
 	// Interrupted is a signal that came while no run was being driven.
 	Interrupted Kind = "interrupted"
 )

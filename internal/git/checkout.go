@@ -73,7 +73,7 @@ func (d Dir) FastForward(ctx context.Context, branch Branch, to ID) error {
 var ErrEditedMeanwhile = errors.New("files were edited meanwhile")
 
 // RewriteFiles turns the files from one snapshot into another tree. The index and HEAD stay as they are,
-// and so do the named files' permissions, but for the executable bits.
+// and so do the named files' line endings and permissions, but for the executable bits.
 func (d Dir) RewriteFiles(ctx context.Context, named []string, from, to ID) error {
 	ctx = context.WithoutCancel(ctx)
 	return d.withSnapshot(ctx, named, func(env []string, now Snapshot) error {
@@ -81,8 +81,15 @@ func (d Dir) RewriteFiles(ctx context.Context, named []string, from, to ID) erro
 			return ErrEditedMeanwhile
 		}
 		before := d.permissions(named)
+		endings, err := d.lineEndings(ctx, env, named)
+		if err != nil {
+			return err
+		}
 		// Otherwise a new file outside a sparse checkout would not be written.
-		_, _, err := d.do(ctx, call{args: []string{"read-tree", "-m", "-u", "--no-sparse-checkout", string(from), string(to)}, env: env})
+		_, _, err = d.do(ctx, call{args: []string{"read-tree", "-m", "-u", "--no-sparse-checkout", string(from), string(to)}, env: env})
+		if err == nil {
+			err = d.undoConversion(ctx, env, endings)
+		}
 		for path, written := range d.permissions(named) {
 			old, existed := before[path]
 			wanted := old

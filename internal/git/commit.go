@@ -3,10 +3,13 @@ package git
 import (
 	"context"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"twofold/internal/fault"
+	"twofold/internal/safefile"
 )
 
 // Authority says on whose behalf a commit is made. The zero value makes a private commit,
@@ -22,6 +25,12 @@ func (w Worktree) Stage(ctx context.Context, paths []string) (ID, error) {
 		return "", err
 	}
 	return w.id(ctx, command("write-tree"))
+}
+
+// IndexHolds says whether the index is exactly a tree.
+func (w Worktree) IndexHolds(ctx context.Context, tree ID) (bool, error) {
+	_, code, err := w.do(ctx, question("diff-index", "--cached", "--quiet", "--ignore-submodules=none", string(tree), "--"))
+	return err == nil && code == 0, err
 }
 
 // Unstage takes the paths out of the index, and leaves their files.
@@ -74,8 +83,14 @@ func (w Worktree) combine(ctx context.Context, c call) ([]string, error) {
 
 // Merge makes the merge commit of HEAD and another, as `git merge --no-ff` does for the user.
 func (w Worktree) Merge(ctx context.Context, commit ID, message string, as Authority) (ID, error) {
-	c := command("merge", "--quiet", "--no-ff", "--no-edit", "--no-log", "--strategy=ort", "--cleanup=whitespace", "--message="+message, string(commit))
-	c.patience, c.settings = as.Patience, append(w.usersHooks(ctx), withoutMergeOptions("HEAD"))
+	// A message that names many files is too long for an argument, and `git merge` reads none from stdin.
+	file := filepath.Join(w.admin, "TWOFOLD_MSG")
+	if err := os.WriteFile(file, []byte(message), safefile.FileMode); err != nil {
+		return "", err
+	}
+	c := command("merge", "--quiet", "--no-ff", "--no-edit", "--no-log", "--strategy=ort", "--cleanup=whitespace", "--file="+file, string(commit))
+	c.patience = as.Patience
+	c.settings = append(w.usersHooks(ctx), withoutMergeOptions("HEAD"))
 	if _, _, err := w.do(ctx, c); err != nil {
 		return "", err
 	}

@@ -92,6 +92,16 @@ func (d Dir) WritePatch(ctx context.Context, w io.Writer, from, to ID) error {
 	return err
 }
 
+// WriteCommits writes the commits that tip has and base lacks, as `git am` takes them.
+func (d Dir) WriteCommits(ctx context.Context, w io.Writer, base, tip ID) error {
+	args := []string{
+		"log", "--reverse", "--format=email", "--patch", "--binary", "--diff-merges=first-parent", "--no-show-signature", "--no-ext-diff", "--no-textconv",
+		"--src-prefix=a/", "--dst-prefix=b/", string(tip), "--not", string(base), "--",
+	}
+	_, _, err := d.do(ctx, call{args: args, stdout: w})
+	return err
+}
+
 // Hunks returns the diff of two texts, without a header.
 func (d Dir) Hunks(ctx context.Context, before, after string) (string, error) {
 	args := []string{"diff", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--unified=3"}

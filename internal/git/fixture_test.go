@@ -102,12 +102,19 @@ func newRepo(t *testing.T, initial files) fixture {
 func (f fixture) git(args ...string) string {
 	f.t.Helper()
 	cmd := exec.Command("git", append([]string{"-c", "user.name=Ada", "-c", "user.email=ada@example.com", "-c", "protocol.file.allow=always"}, args...)...)
-	cmd.Dir, cmd.Env = f.Path, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+	cmd.Dir = f.Path
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		f.t.Fatalf("git %v: %v\n%s", args, err, output)
 	}
 	return strings.TrimSuffix(string(output), "\n")
+}
+
+// in has the fixture's helpers work in another checkout.
+func (f fixture) in(dir string) fixture {
+	f.Path = dir
+	return f
 }
 
 func (f fixture) commit(changed files) git.ID {

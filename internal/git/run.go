@@ -42,7 +42,7 @@ func (d Dir) at(path string, settings ...string) Dir {
 // Nothing may start a daemon, replay a remembered resolution or wander into submodules,
 // take one side of a merge or overlook an edit.
 var fixedSettings = []string{
-	"color.ui=false", "core.quotePath=false", "core.fsmonitor=false", "core.safecrlf=false", "core.splitIndex=false",
+	"color.ui=false", "color.diff=false", "diff.context=3", "core.quotePath=false", "core.fsmonitor=false", "core.safecrlf=false", "core.splitIndex=false",
 	"gc.auto=0", "maintenance.auto=false", "rerere.enabled=false", "submodule.recurse=false",
 	"diff.suppressBlankEmpty=false", "merge.autoStash=false", "merge.verifySignatures=false",
 	"pull.twohead=ort", "core.ignoreStat=false", "apply.ignoreWhitespace=no",

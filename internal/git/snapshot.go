@@ -71,7 +71,7 @@ func (d Dir) addAll(ctx context.Context, env []string) (unborn []string, err err
 		return nil, err
 	}
 	for _, edit := range edits {
-		if !strings.HasSuffix(edit.Path, "/") {
+		if !edit.IsRepository() {
 			continue
 		}
 		if head, _ := d.at(filepath.Join(d.Path, edit.Path)).Head(ctx); head == "" {
@@ -122,7 +122,7 @@ func (d Dir) Overlooked(ctx context.Context, paths []string) (overlooked []strin
 	entries, err := d.fields(ctx, command("ls-files", "-z", "-v"))
 	for _, entry := range entries {
 		tag, path := entry[0], entry[2:]
-		if _, wanted := slices.BinarySearch(paths, path); wanted && (tag == 'S' || tag >= 'a') {
+		if _, wanted := slices.BinarySearch(paths, path); wanted && meansOverlooked(tag) {
 			overlooked = append(overlooked, path)
 		}
 	}
@@ -132,13 +132,23 @@ func (d Dir) Overlooked(ctx context.Context, paths []string) (overlooked []strin
 // stageNamed takes files from the disk even if git ignores or overlooks them.
 func (d Dir) stageNamed(ctx context.Context, env, named []string) error {
 	overlooked, err := d.Overlooked(ctx, named)
-	for _, unmark := range []string{"--no-skip-worktree", "--no-assume-unchanged"} {
-		if err == nil && len(overlooked) > 0 {
-			_, _, err = d.do(ctx, call{args: []string{"update-index", unmark, "-z", "--stdin"}, env: env, stdin: joinNUL(overlooked)})
-		}
-	}
 	if err != nil {
 		return err
 	}
+	if err := d.unmarkOverlooked(ctx, env, overlooked); err != nil {
+		return err
+	}
 	return d.stage(ctx, env, named)
+}
+
+func (d Dir) unmarkOverlooked(ctx context.Context, env, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	for _, unmark := range []string{"--no-skip-worktree", "--no-assume-unchanged"} {
+		if _, _, err := d.do(ctx, call{args: []string{"update-index", unmark, "-z", "--stdin"}, env: env, stdin: joinNUL(paths)}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

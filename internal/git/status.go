@@ -9,10 +9,16 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 )
+
+// Status is how a checkout differs from its HEAD, ignored files aside.
+type Status struct {
+	Head ID
+	// Branch is "" on a detached HEAD.
+	Branch Branch
+	Edits  []Edit
+}
 
 // Edit is a path that differs from HEAD.
 type Edit struct {
@@ -20,30 +26,77 @@ type Edit struct {
 	Path      string
 	Untracked bool
 	Unmerged  bool
+	// Staged says that the index differs from HEAD, and Unstaged that a tracked file differs from the index.
+	Staged, Unstaged bool
+	// Submodule is the commit that HEAD records, if the path is a submodule there and on disk.
+	Submodule ID
 	// InSubmodule says that files inside a submodule changed, which a commit here cannot hold.
 	InSubmodule bool
 }
 
-// Edits lists what differs from HEAD, ignored files aside. It never writes the index.
+// IsRepository says that the path is an untracked repository.
+func (e Edit) IsRepository() bool { return strings.HasSuffix(e.Path, "/") }
+
+// EditedPaths lists the paths of the edits.
+func EditedPaths(edits []Edit) []string {
+	paths := make([]string, len(edits))
+	for i, edit := range edits {
+		paths[i] = edit.Path
+	}
+	return paths
+}
+
+// Edits is Status for a caller that knows where HEAD is.
 func (d Dir) Edits(ctx context.Context) ([]Edit, error) {
-	entries, err := d.fields(ctx, command("status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"))
-	var edits []Edit
+	status, err := d.Status(ctx)
+	return status.Edits, err
+}
+
+// Status never writes the index.
+func (d Dir) Status(ctx context.Context) (status Status, err error) {
+	entries, err := d.fields(ctx, command("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"))
 	for _, entry := range entries {
 		switch entry[0] {
+		case '#':
+			status.readHeader(entry)
 		case '?':
-			edits = append(edits, Edit{Path: entry[2:], Untracked: true})
+			status.Edits = append(status.Edits, Edit{Path: entry[2:], Untracked: true})
 		case '1':
-			parts := strings.SplitN(entry, " ", 9)
-			states, submodule, indexMode, fileMode, blob, path := parts[1], parts[2], parts[4], parts[5], parts[7], parts[8]
-			// Build output in a submodule is no edit. Nor is a file from before its filter or line-ending rule, which git calls modified for ever.
-			if states != ".M" || submodule != "S..U" && (indexMode != fileMode || !holdsBlob(filepath.Join(d.Path, path), blob)) {
-				edits = append(edits, Edit{Path: path, InSubmodule: submodule[0] == 'S' && submodule[2] == 'M'})
+			if edit, real := d.trackedEdit(entry); real {
+				status.Edits = append(status.Edits, edit)
 			}
 		case 'u':
-			edits = append(edits, Edit{Path: strings.SplitN(entry, " ", 11)[10], Unmerged: true})
+			status.Edits = append(status.Edits, Edit{Path: strings.SplitN(entry, " ", 11)[10], Unmerged: true})
 		}
 	}
-	return edits, err
+	return status, err
+}
+
+func (s *Status) readHeader(header string) {
+	if head, found := strings.CutPrefix(header, "# branch.oid "); found && head != "(initial)" {
+		s.Head = ID(head)
+	}
+	if branch, found := strings.CutPrefix(header, "# branch.head "); found && branch != "(detached)" {
+		s.Branch = Branch(branch)
+	}
+}
+
+// trackedEdit reads "1 XY SUBMODULE HEAD-MODE INDEX-MODE FILE-MODE HEAD-ID INDEX-ID PATH".
+func (d Dir) trackedEdit(entry string) (edit Edit, real bool) {
+	parts := strings.SplitN(entry, " ", 9)
+	states := parts[1]
+	submodule := parts[2]
+	edit = Edit{Path: parts[8], Staged: states[0] != '.', Unstaged: states[1] != '.', InSubmodule: submodule[0] == 'S' && submodule[2] == 'M'}
+	if Mode(parts[3]) == SubmoduleMode && Mode(parts[5]) == SubmoduleMode {
+		edit.Submodule = ID(parts[6])
+	}
+	if states != ".M" {
+		return edit, true
+	}
+	// Build output in a submodule is no edit. Nor is a file from before its filter or line-ending rule, which git calls modified for ever.
+	sameMode := parts[4] == parts[5]
+	unchanged := submodule == "S..U" || sameMode && holdsBlob(filepath.Join(d.Path, edit.Path), parts[7])
+	return edit, !unchanged
 }
 
 // holdsBlob says whether a file is the blob byte for byte, before any filter.
@@ -86,13 +139,6 @@ func (d Dir) IgnoredIn(ctx context.Context, folders []string) ([]string, error) 
 	return d.fields(ctx, command(append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"}, folders...)...))
 }
 
-// BesideIndex lists, sorted, all that is untracked, ignored or not. A wholly untracked directory is one entry, which ends in a slash.
-func (d Dir) BesideIndex(ctx context.Context) ([]string, error) {
-	names, err := d.fields(ctx, command("ls-files", "-z", "--others", "--directory"))
-	slices.Sort(names)
-	return names, err
-}
-
 // Ignored returns those of paths that are untracked and ignored.
 func (d Dir) Ignored(ctx context.Context, paths []string) ([]string, error) {
 	// check-ignore refuses literal pathspecs, so "./" has to keep a leading colon from being magic.
@@ -107,31 +153,4 @@ func (d Dir) Ignored(ctx context.Context, paths []string) ([]string, error) {
 		ignored[i] = strings.TrimPrefix(path, "./")
 	}
 	return ignored, err
-}
-
-// SwappedLineEndings returns those of paths whose files have lost the index's line endings,
-// each with the ending that it had.
-func (d Dir) SwappedLineEndings(ctx context.Context, paths []string) (map[string]string, error) {
-	swapped, converts := map[string]string{}, sync.OnceValue(func() bool { return d.convertsLineEndings(ctx) })
-	for batch := range slices.Chunk(paths, pathsPerCommand) {
-		entries, err := d.fields(ctx, command(append([]string{"ls-files", "-z", "--eol", "--"}, batch...)...))
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range entries {
-			info, path, _ := strings.Cut(entry, "\t")
-			switch endings := strings.Fields(info); {
-			case endings[0] == "i/crlf" && (endings[1] == "w/lf" || endings[1] == "w/mixed"):
-				swapped[path] = "\r\n"
-			case endings[0] == "i/lf" && endings[1] == "w/crlf" && !strings.Contains(info, "text") && !converts():
-				swapped[path] = "\n"
-			}
-		}
-	}
-	return swapped, nil
-}
-
-func (d Dir) convertsLineEndings(ctx context.Context) bool {
-	setting, _ := d.line(ctx, question("config", "--type=bool-or-str", "core.autocrlf"))
-	return setting == "true" || setting == "input"
 }

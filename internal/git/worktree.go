@@ -2,11 +2,9 @@ package git
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -121,6 +119,11 @@ func (w Worktree) Reset(ctx context.Context, branch Branch, to ID) error {
 	return w.run(ctx, "reset", "--quiet", "--hard", string(to))
 }
 
+// ReadTree makes the index and the tracked files equal a tree. HEAD stays.
+func (w Worktree) ReadTree(ctx context.Context, tree ID) error {
+	return w.run(ctx, "read-tree", "--reset", "-u", string(tree))
+}
+
 // Rewind is Reset without touching any file: whatever an agent staged or committed becomes an edit again.
 func (w Worktree) Rewind(ctx context.Context, branch Branch, to ID) error {
 	if err := w.pointHead(ctx, branch, to); err != nil {
@@ -134,40 +137,4 @@ func (w Worktree) pointHead(ctx context.Context, branch Branch, to ID) error {
 		return w.run(ctx, "update-ref", "--no-deref", "HEAD", string(to))
 	}
 	return w.run(ctx, "symbolic-ref", "HEAD", branch.Ref())
-}
-
-// InitSubmodules checks the submodules out, from the user's own copies where they have them.
-func (w Worktree) InitSubmodules(ctx context.Context, checkout string) error {
-	if _, err := os.Stat(filepath.Join(w.Path, ".gitmodules")); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	entries, err := w.fields(ctx, question("config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`))
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		key, path, _ := strings.Cut(entry, "\n")
-		if !filepath.IsLocal(path) {
-			continue
-		}
-		// .gitmodules often still lists a submodule that was removed.
-		if staged, err := w.line(ctx, command("ls-files", "--stage", "--", path)); err != nil {
-			return err
-		} else if !strings.HasPrefix(staged, string(SubmoduleMode)) {
-			continue
-		}
-		name := strings.TrimSuffix(key, ".path")
-		update := command("submodule", "update", "--quiet", "--init", "--checkout", "--force", "--", path)
-		own := filepath.Join(checkout, path)
-		if _, err := os.Stat(filepath.Join(own, ".git")); err == nil {
-			update.settings = []string{name + ".url=" + own, name + ".active=true", "protocol.file.allow=always"}
-		}
-		if _, _, err := w.do(ctx, update); err != nil {
-			return err
-		}
-		if err := (Worktree{Dir: w.at(filepath.Join(w.Path, path))}).InitSubmodules(ctx, own); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -19,7 +19,9 @@ import (
 var asUser = git.Authority{Patience: time.Minute}
 
 func TestEightWorktreesAtOnce(t *testing.T) {
-	f, ctx, root := newFixture(t, files{"a": "a\n"}), t.Context(), t.TempDir()
+	f := newFixture(t, files{"a": "a\n"})
+	ctx := t.Context()
+	root := t.TempDir()
 	var group errgroup.Group
 	for i := range 8 {
 		group.Go(func() error {
@@ -43,23 +45,25 @@ func TestWorktreeOfASparseCheckoutIsWhole(t *testing.T) {
 	w := f.worktree(f.base)
 	equal(t, read(w.Path, "out/b"), "b\n")
 	write(w.Path, files{"out/b": "edited\n"})
-	equal(t, must(w.Edits(t.Context())), []git.Edit{{Path: "out/b"}})
+	equal(t, must(w.Edits(t.Context())), []git.Edit{{Path: "out/b", Unstaged: true}})
 	equal(t, must(f.Snapshot(t.Context(), nil)).Tree, must(f.TreeOf(t.Context(), f.base)))
 }
 
 func TestRewindTurnsCommitsIntoEdits(t *testing.T) {
-	f, ctx := newFixture(t, files{"a": "a\n"}), t.Context()
+	f := newFixture(t, files{"a": "a\n"})
+	ctx := t.Context()
 	w := f.worktree(f.base)
 	write(w.Path, files{"a": "edited\n", "new": "new\n"})
 	must(w.Stage(ctx, []string{"a", "new"}))
 	must(w.Commit(ctx, "by an agent", git.Authority{}))
 	ok(t, w.Rewind(ctx, "work", f.base))
-	equal(t, must(w.Edits(ctx)), []git.Edit{{Path: "a"}, {Path: "new", Untracked: true}})
+	equal(t, must(w.Edits(ctx)), []git.Edit{{Path: "a", Unstaged: true}, {Path: "new", Untracked: true}})
 	equal(t, must(f.Tip(ctx, "work")), f.base)
 }
 
 func TestHooksRunOnlyForTheUsersCommits(t *testing.T) {
-	f, ctx := newFixture(t, files{"a": "a\n"}), t.Context()
+	f := newFixture(t, files{"a": "a\n"})
+	ctx := t.Context()
 	w := f.worktree(f.base)
 	must(w.Commit(ctx, "Subject\n\n# not a comment\n", asUser))
 	equal(t, f.git("log", "-1", "--format=%an %b", "work"), "Ada # not a comment\n")
@@ -77,8 +81,11 @@ func TestHooksRunOnlyForTheUsersCommits(t *testing.T) {
 }
 
 func TestCombiningNeverTakesOneSide(t *testing.T) {
-	f, ctx := newFixture(t, files{"a": "a\n", "b": "b\n"}), t.Context()
-	ours, clashing, apart := f.aside(files{"a": "ours\n"}), f.aside(files{"a": "theirs\n"}), f.aside(files{"b": "apart\n"})
+	f := newFixture(t, files{"a": "a\n", "b": "b\n"})
+	ctx := t.Context()
+	ours := f.aside(files{"a": "ours\n"})
+	clashing := f.aside(files{"a": "theirs\n"})
+	apart := f.aside(files{"b": "apart\n"})
 	w := f.worktree(ours)
 	for _, combine := range []func(git.ID) ([]string, error){
 		func(commit git.ID) ([]string, error) { return w.Replay(ctx, commit) },
@@ -99,7 +106,8 @@ func TestCombiningNeverTakesOneSide(t *testing.T) {
 }
 
 func TestApply(t *testing.T) {
-	f, ctx := newFixture(t, files{"a": "if x:\n  y\n"}), t.Context()
+	f := newFixture(t, files{"a": "if x:\n  y\n"})
+	ctx := t.Context()
 	var patch bytes.Buffer
 	ok(t, f.WritePatch(ctx, &patch, f.base, f.aside(files{"a": "if x:\n  z \n", "binary": "\x00\x01"})))
 	w := f.worktree(f.base)
@@ -114,37 +122,20 @@ func TestApply(t *testing.T) {
 	equal(t, read(w.Path, "a")+read(w.Path, "binary"), "if x:\n  z \n\x00\x01")
 }
 
-func TestSwappedLineEndings(t *testing.T) {
-	f := newFixture(t, files{"dos": "a\r\nb\r\n", "unix": "a\nb\n", "kept": "a\r\n", "gone": "a\n"})
-	write(f.Path, files{"dos": "a\nb\n", "unix": "a\r\nb\r\n", "kept": "b\r\n", "gone": ""})
-	equal(t, must(f.SwappedLineEndings(t.Context(), []string{"dos", "unix", "kept", "gone"})), map[string]string{"dos": "\r\n", "unix": "\n"})
-}
-
-func TestSubmodulesComeFromTheUsersCopy(t *testing.T) {
-	f, ctx := newFixture(t, files{"a": "a\n"}), t.Context()
-	library := newRepo(t, files{"code": "code\n"})
-	f.git("submodule", "--quiet", "add", library.Path, "lib")
-	head := f.commit(files{".gitmodules": read(f.Path, ".gitmodules") + "[submodule \"stale\"]\n\tpath = stale\n\turl = ./stale\n"})
-	ok(t, os.RemoveAll(library.Path))
-	config := read(f.CommonDir, "config")
-	w := f.worktree(head)
-	ok(t, w.InitSubmodules(ctx, f.Path))
-	ok(t, w.InitSubmodules(ctx, f.Path))
-	equal(t, read(w.Path, "lib/code"), "code\n")
-	equal(t, read(f.CommonDir, "config"), config)
-	equal(t, must(f.Changes(ctx, f.base, head, "lib"))[0].Submodule, true)
-	write(w.Path, files{"lib/code": "edited\n"})
-	equal(t, must(w.Edits(ctx)), []git.Edit{{Path: "lib", InSubmodule: true}})
-
-	inner := must(git.Open(ctx, filepath.Join(f.Path, "lib")))
-	holder, _, err := inner.Holder(ctx, "main")
-	ok(t, err)
-	equal(t, holder.Path, inner.Path)
-}
-
 func TestSnapshotLeavesOutANestedRepositoryWithNoCommit(t *testing.T) {
 	f := newFixture(t, files{"a": "a\n"})
 	f.git("init", "--quiet", "nested")
 	write(f.Path, files{"nested/file": "x\n", "b": "b\n"})
 	equal(t, f.git("ls-tree", "-r", "--name-only", string(must(f.Snapshot(t.Context(), nil)).Tree)), "a\nb")
+}
+
+func TestKeptCommitsCanBeAppliedAgain(t *testing.T) {
+	f := newFixture(t, files{"a": "one\ntwo\nthree\n"})
+	f.git("config", "diff.context", "0")
+	tip := f.aside(files{"a": "one\n2\nthree\n", "binary": "\x00\x01"})
+	var kept strings.Builder
+	ok(t, f.WriteCommits(t.Context(), &kept, f.base, tip))
+	write(f.CommonDir, files{"kept.patch": kept.String()})
+	f.git("am", filepath.Join(f.CommonDir, "kept.patch"))
+	equal(t, must(f.TreeOf(t.Context(), "HEAD")), must(f.TreeOf(t.Context(), tip)))
 }

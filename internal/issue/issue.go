@@ -49,6 +49,11 @@ const (
 // Unsettled says that the state keeps a run from ending clean.
 func (s State) Unsettled() bool { return s == Open || s == NeedsDecision || s == FixUnreviewed }
 
+// Known says that the state is one of those above.
+func (s State) Known() bool {
+	return s.Unsettled() || s == Fixed || s == Informational || s == Withdrawn || s == Dismissed
+}
+
 // Stances that a position can have beside those an agent answers with.
 const (
 	// Raise is the stance of a side whose finding needed no reply.
@@ -159,6 +164,25 @@ func (i Issue) FixBy(p Position) string {
 		return "Find another fix than this one, which was rejected: " + rejected
 	}
 	return cmp.Or(p.Fix, i.Fix)
+}
+
+// NeedsSkill says that the issue is too large to fix with no guidance.
+func (i Issue) NeedsSkill() bool {
+	return i.FixKind != protocol.Trivial && (i.Decision == nil || i.Decision.Action != Instruct)
+}
+
+// Ruling is the decision on the issue, as agents are told of it.
+func (i Issue) Ruling() protocol.Decision {
+	ruling := protocol.Decision{Issue: i.ID, Title: i.Title, Place: Place(i.Finding)}
+	switch {
+	case i.State == Dismissed:
+		ruling.Dismissed = true
+	case i.Decision.Action == Instruct:
+		ruling.Instruction = i.Decision.Instruction
+	default:
+		ruling.Fix = i.Fix
+	}
+	return ruling
 }
 
 // Place gives "file:line", or the file alone for line 0.

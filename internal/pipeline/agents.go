@@ -5,15 +5,18 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"twofold/internal/agent"
 	"twofold/internal/agent/claude"
 	"twofold/internal/agent/codex"
 	"twofold/internal/agent/command"
+	"twofold/internal/agent/redact"
 	"twofold/internal/config"
 	"twofold/internal/fault"
-	"twofold/internal/store"
+	"twofold/internal/proc"
+	"twofold/internal/run"
 )
 
 func agentsOf(settings config.Config) map[string]agent.Agent {
@@ -31,26 +34,46 @@ func agentsOf(settings config.Config) map[string]agent.Agent {
 	return agents
 }
 
+const minKeyBytes = 16
+
+// secretsOf blanks the keys that Twofold's children are given.
+func secretsOf(settings config.Config) *redact.Redactor {
+	env := proc.Environ()
+	for _, one := range settings.Agents {
+		for name, value := range one.Env {
+			env = append(env, name+"="+value)
+		}
+	}
+	// A test database's password is often a plain word, which paths and findings must be able to hold.
+	return redact.New(slices.DeleteFunc(env, func(entry string) bool {
+		_, value, _ := strings.Cut(entry, "=")
+		return len(value) < minKeyBytes || strings.Contains(value, "://")
+	}))
+}
+
 // needs gives the most access that the rest of the run may ask of each agent that it seats.
-func needs(run *store.Run) map[string]agent.Access {
-	roles, needed := run.Config.Roles, map[string]agent.Access{}
-	seat := func(seat config.Seat, access agent.Access) { needed[seat.Agent()] = max(needed[seat.Agent()], access) }
-	for _, reviewer := range roles.Reviewers {
-		if seat(reviewer, agent.Read); run.Config.Prove && len(run.Config.Checks) > 0 {
-			seat(reviewer, agent.Write)
+func needs(current run.Run) map[string]agent.Access {
+	settings := current.Config()
+	needed := map[string]agent.Access{}
+	need := func(seat config.Seat, access agent.Access) { needed[seat.Agent()] = max(needed[seat.Agent()], access) }
+	for _, reviewer := range settings.Roles.Reviewers {
+		need(reviewer, agent.Read)
+		if settings.Prove && len(settings.Checks) > 0 {
+			need(reviewer, agent.Write)
 		}
 	}
-	if !run.NoFix() {
-		seat(roles.Fixer, agent.Write)
+	if current.Subject() != run.ReadOnlyReview {
+		need(settings.Roles.Fixer, agent.Write)
 	}
-	if build := run.Build; build != nil {
-		seat(roles.QA, agent.Run)
-		if run.Step == store.StepPlan || run.Step == store.StepCode {
-			seat(roles.Coder, agent.Write)
-		}
-		if run.Step == store.StepPlan && build.Planner != store.PlannerNever && (len(build.Subtasks) == 0 || build.ReviewPlan) {
-			seat(roles.Planner, agent.Read)
-		}
+	if current.Subject() == run.Task {
+		need(settings.Roles.QA, agent.Run)
+	}
+	if current.Next() == run.StepPlan || current.Next() == run.StepCode {
+		need(settings.Roles.Coder, agent.Write)
+	}
+	build := current.Build()
+	if current.Next() == run.StepPlan && build.Planner != run.PlannerNever && (len(build.Subtasks) == 0 || build.ReviewPlan) {
+		need(settings.Roles.Planner, agent.Read)
 	}
 	return needed
 }
@@ -86,9 +109,11 @@ func examineAgents(ctx context.Context, agents map[string]agent.Agent, needed ma
 }
 
 // oneVendor says so if the two sides are not rivals.
-func oneVendor(settings config.Config) string {
-	first, second := settings.Roles.Reviewers[0].Agent(), settings.Roles.Reviewers[1].Agent()
-	if kind := settings.Agents[first].Kind; first == second || kind != config.KindCommand && kind == settings.Agents[second].Kind {
+func oneVendor(agents map[string]agent.Agent, reviewers []config.Seat) string {
+	first := reviewers[0].Agent()
+	second := reviewers[1].Agent()
+	vendor := agents[first].Capabilities().Vendor
+	if first == second || vendor != "" && vendor == agents[second].Capabilities().Vendor {
 		return fmt.Sprintf("One vendor (%s) holds both reviewer seats, so the two sides may share blind spots.", first)
 	}
 	return ""

@@ -4,67 +4,52 @@ import (
 	"context"
 	"fmt"
 
-	"twofold/internal/git"
-	"twofold/internal/session"
-	"twofold/internal/store"
+	"twofold/internal/deliver"
+	"twofold/internal/run"
 )
 
-// cleanUp removes a delivered run's worktrees, and its branch once nothing would be lost with it.
-func cleanUp(ctx context.Context, s *session.Session) error {
-	if err := remember(ctx, s); err != nil {
-		s.Warn("The memory was not updated: " + err.Error())
+// cleanUp removes a delivered run's worktrees and refs, and its branch once nothing would be lost with it.
+func (d driver) cleanUp(ctx context.Context) error {
+	delivered := d.run()
+	if err := d.project.remember(ctx, delivered); err != nil {
+		d.owner.Warn("The memory was not updated: " + err.Error())
 	}
-	if len(s.Run.Worktrees) > 1 {
-		if err := s.DropOthers(ctx); err != nil {
-			return err
-		}
-	}
-	if err := s.Drop(ctx, s.Run.ID); err != nil {
+	if err := d.workspaces.DropOthers(ctx); err != nil {
 		return err
 	}
-	if s.Run.Delivery.Done {
-		if err := dropBranch(ctx, s); err != nil {
+	if err := d.workspaces.Drop(ctx, delivered.ID()); err != nil {
+		return err
+	}
+	if delivered.Delivery().Done {
+		_, why, err := d.project.dropBranch(ctx, delivered)
+		if err != nil {
 			return err
 		}
+		if why != "" {
+			d.owner.Warn(fmt.Sprintf("The branch %s is kept, since %s.", delivered.Branch(), why))
+		}
 	}
-	return s.Update(func() { s.Run.Step = store.StepDone })
+	if err := d.project.Repo.Release(ctx, delivered.ID()); err != nil {
+		return err
+	}
+	return d.owner.Apply(run.CleanedUp{})
 }
 
-func dropBranch(ctx context.Context, s *session.Session) error {
-	s.Repo.ClearBranchLock(s.Run.Branch)
-	tip, err := s.Repo.Tip(ctx, s.Run.Branch)
+// dropBranch deletes a finished run's branch, if there is one, or says why it stays.
+func (p Project) dropBranch(ctx context.Context, finished run.Run) (deleted bool, why string, err error) {
+	branch := finished.Branch()
+	p.Repo.ClearBranchLock(branch)
+	tip, err := p.Repo.Tip(ctx, branch)
 	if err != nil || tip == "" {
-		return err
+		return false, "", err
 	}
-	why, err := Project{Repo: s.Repo}.whyKeepBranch(ctx, s.Run, tip)
-	if err != nil {
-		return err
+	holder, held, err := p.Repo.Holder(ctx, branch)
+	if err != nil || held {
+		return false, "it is checked out in " + holder.Path, err
 	}
-	if why != "" {
-		s.Warn(fmt.Sprintf("The branch %s is kept, since %s.", s.Run.Branch, why))
-		return nil
+	why, err = deliver.For(finished.Route()).Lacks(ctx, p.Repo, finished, tip)
+	if err != nil || why != "" {
+		return false, why, err
 	}
-	return s.Repo.DeleteBranch(ctx, s.Run.Branch, tip)
-}
-
-// whyKeepBranch is empty if a finished run's branch holds nothing that is not delivered.
-func (p Project) whyKeepBranch(ctx context.Context, run *store.Run, tip git.ID) (string, error) {
-	if holder, held, err := p.Repo.Holder(ctx, run.Branch); err != nil || held {
-		return "it is checked out in " + holder.Path, err
-	}
-	if run.Build == nil {
-		if tip != run.Head() {
-			return "it has commits that were not handed back", nil
-		}
-		return "", nil
-	}
-	into, err := p.Repo.Tip(ctx, run.Into)
-	contained := false
-	if err == nil && into != "" {
-		contained, err = p.Repo.Contains(ctx, into, tip)
-	}
-	if !contained {
-		return fmt.Sprintf("it has commits that %s lacks", run.Into), err
-	}
-	return "", err
+	return true, "", p.Repo.DeleteBranch(ctx, branch, tip)
 }

@@ -12,7 +12,9 @@ import (
 	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/proc"
+	"twofold/internal/run"
 	"twofold/internal/store"
+	"twofold/internal/workspace"
 )
 
 // Discarded is what was thrown away.
@@ -22,53 +24,59 @@ type Discarded struct {
 	Head git.ID `json:"head,omitempty"`
 }
 
-// Discard removes a run with its worktrees and its branch, even if its state cannot be read.
-func (p Project) Discard(ctx context.Context, prefix string) (gone Discarded, err error) {
-	if gone.ID, err = p.Store.Match(prefix); err != nil {
-		return gone, err
-	}
-	owner, err := p.Store.Own(ctx, gone.ID)
+// Discard removes a run with its worktrees, its copies and its branch, even if its state cannot be read.
+func (p Project) Discard(ctx context.Context, prefix string) (Discarded, error) {
+	id, err := p.Store.Match(prefix)
 	if err != nil {
-		return gone, err
+		return Discarded{}, err
+	}
+	owner, err := p.Store.Own(ctx, id)
+	if err != nil {
+		return Discarded{}, err
 	}
 	defer owner.Release()
 	proc.Sweep(owner.Dir())
-	root, err := p.worktreeRoot()
-	run, unreadable := owner.Read()
-	if unreadable == nil {
-		if _, err = p.takeOver(ctx, run); err == nil {
-			root = run.WorktreeRoot
-		}
-	}
+	root, recorded, err := p.worktreesOf(ctx, owner)
 	if err != nil {
-		return gone, err
+		return Discarded{}, err
 	}
-	branch := branchOf(gone.ID)
-	if holder, held, err := p.Repo.Holder(ctx, branch); err != nil {
-		return gone, err
-	} else if held && filepath.Dir(holder.Path) != root {
-		return gone, fault.New(fault.Usage, "the branch "+string(branch)+" is checked out in "+holder.Path, "switch to another branch there first")
-	}
-	if err := p.removeWorktrees(ctx, root, gone.ID, run); err != nil {
-		return gone, err
-	}
-	p.Repo.ClearBranchLock(branch)
-	if gone.Head, err = p.Repo.Tip(ctx, branch); err == nil && gone.Head != "" {
-		err = p.Repo.DeleteBranch(ctx, branch, gone.Head)
-	}
+	branch := run.BranchOf(id)
+	holder, held, err := p.Repo.Holder(ctx, branch)
 	if err != nil {
-		return gone, err
+		return Discarded{}, err
 	}
-	return gone, owner.Delete()
+	if held && filepath.Dir(holder.Path) != root {
+		return Discarded{}, fault.New(fault.Usage, "the branch "+string(branch)+" is checked out in "+holder.Path, "switch to another branch there first")
+	}
+	if err := p.removeWorktrees(ctx, root, id, recorded); err != nil {
+		return Discarded{}, err
+	}
+	head, err := p.removeRefs(ctx, id)
+	if err != nil {
+		return Discarded{}, err
+	}
+	return Discarded{ID: id, Head: head}, owner.Delete()
 }
 
-// removeWorktrees removes all that bears the run's name, on record or not. run may be nil.
-func (p Project) removeWorktrees(ctx context.Context, root, id string, run *store.Run) error {
+// worktreesOf says where a run's worktrees are, and which are on record. It also undoes what a killed owner left outside them.
+func (p Project) worktreesOf(ctx context.Context, owner *store.Owner) (root string, recorded []run.Worktree, err error) {
+	if unreadable := owner.Read(); unreadable != nil {
+		root, err = p.worktreeRoot()
+		return root, nil, err
+	}
+	stopped := owner.Run()
+	p, err = p.takeOver(ctx, stopped)
+	if err != nil {
+		return "", nil, err
+	}
+	return stopped.WorktreeRoot(), stopped.Worktrees(), p.guard(owner).Recover(ctx)
+}
+
+// removeWorktrees removes all that bears the run's name, on record or not.
+func (p Project) removeWorktrees(ctx context.Context, root, id string, recorded []run.Worktree) error {
 	names := []string{id}
-	if run != nil {
-		for _, worktree := range run.Worktrees {
-			names = append(names, worktree.Name)
-		}
+	for _, worktree := range recorded {
+		names = append(names, worktree.Name)
 	}
 	entries, err := os.ReadDir(root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -85,5 +93,20 @@ func (p Project) removeWorktrees(ctx context.Context, root, id string, run *stor
 			return err
 		}
 	}
-	return nil
+	return git.RemoveTree(workspace.LargeCopiesDir(root, id))
+}
+
+// removeRefs returns where the run's branch was.
+func (p Project) removeRefs(ctx context.Context, id string) (git.ID, error) {
+	branch := run.BranchOf(id)
+	p.Repo.ClearBranchLock(branch)
+	p.Repo.ClearHoldLocks(id)
+	if err := p.Repo.Release(ctx, id); err != nil {
+		return "", err
+	}
+	head, err := p.Repo.Tip(ctx, branch)
+	if err != nil || head == "" {
+		return "", err
+	}
+	return head, p.Repo.DeleteBranch(ctx, branch, head)
 }

@@ -10,31 +10,32 @@ import (
 	"twofold/internal/config"
 	"twofold/internal/fault"
 	"twofold/internal/git"
-	"twofold/internal/store"
+	"twofold/internal/run"
 )
 
 // Doctor looks at everything that a task run in dir would need. Outside a repository it looks at the rest.
 func Doctor(ctx context.Context, dir, configFile string) []Exam {
 	version, err := git.Version(ctx)
 	exams := []Exam{examOf("git", "version", version, err)}
-	run := &store.Run{Step: store.StepPlan, Build: &store.Build{}}
 	p, outside := Open(ctx, dir, configFile)
+	var settings config.Config
 	if outside == nil {
 		exams = append(exams, p.examineRepository(ctx, true)...)
 		_, err = p.worktreeRoot()
 		exams = append(exams, examOf("repository", "worktrees", "under "+p.StateHome, err))
-		run.Config, err = p.settings(os.DirFS(p.Repo.Path))
+		settings, err = p.settings(os.DirFS(p.Repo.Path))
 	} else {
 		exams = append(exams, examOf("repository", "checkout", "", outside))
-		run.Config, err = config.Load(config.Sources{UserFile: p.UserFile, Explicit: configFile})
+		settings, err = config.Load(config.Sources{UserFile: p.UserFile, Explicit: configFile})
 	}
 	if err != nil {
 		return append(exams, examOf("config", "file", "", err))
 	}
 	if outside == nil {
-		exams = append(exams, examOf("project", "checks", listOrNone(run.Config.Checks), nil), examOf("project", "setup", listOrNone(run.Config.Setup), nil))
+		exams = append(exams, examOf("project", "checks", listOrNone(settings.Checks), nil), examOf("project", "setup", listOrNone(settings.Setup), nil))
 	}
-	return append(exams, examineAgents(ctx, agentsOf(run.Config), needs(run))...)
+	anyTask, _ := run.OfTask(run.TaskOrder{}, "", "").After(run.Configured{Config: settings}) // A new run takes any settings.
+	return append(exams, examineAgents(ctx, agentsOf(settings), needs(anyTask))...)
 }
 
 func listOrNone(commands []string) string {
@@ -65,10 +66,11 @@ func (p Project) examineRepository(ctx context.Context, commits bool) []Exam {
 	if !commits {
 		return exams
 	}
-	if err = nil; !p.Repo.HasIdentity(ctx) {
-		err = fault.New(fault.Environment, "git does not know who you are, so nothing could be committed", "set `git config --global user.name` and `git config --global user.email`")
+	if p.Repo.HasIdentity(ctx) {
+		return append(exams, examOf("repository", "identity", "set", nil))
 	}
-	return append(exams, examOf("repository", "identity", "set", err))
+	return append(exams, examOf("repository", "identity", "",
+		fault.New(fault.Environment, "git does not know who you are, so nothing could be committed", "set `git config --global user.name` and `git config --global user.email`")))
 }
 
 // explain blames a failure of git on what is wrong with the repository, if anything is.
@@ -82,8 +84,10 @@ func (p Project) explain(ctx context.Context, err error) error {
 }
 
 // preflight is doctor's look at what the rest of one run needs. It returns what is worth saying as the run starts.
-func (p Project) preflight(ctx context.Context, run *store.Run) (notes []string, err error) {
-	exams := slices.Concat(p.examineRepository(ctx, run.Build != nil), examineAgents(ctx, agentsOf(run.Config), needs(run)))
+func (p Project) preflight(ctx context.Context, current run.Run, settings config.Config) (notes []string, err error) {
+	isTask := current.Subject() == run.Task
+	agents := agentsOf(settings)
+	exams := slices.Concat(p.examineRepository(ctx, isTask), examineAgents(ctx, agents, needs(current)))
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -94,16 +98,18 @@ func (p Project) preflight(ctx context.Context, run *store.Run) (notes []string,
 			notes = append(notes, fmt.Sprintf("%s will bill %s.", exam.Subject, exam.Detail))
 		}
 		if exam.Problem != nil {
-			kind, messages, cures = exam.Problem.Kind, append(messages, exam.Problem.Message), append(cures, exam.Problem.Cure)
+			kind = exam.Problem.Kind
+			messages = append(messages, exam.Problem.Message)
+			cures = append(cures, exam.Problem.Cure)
 		}
 	}
 	if len(messages) > 0 {
 		return nil, fault.New(kind, strings.Join(messages, "\n"), strings.Join(slices.Compact(cures), "\n"))
 	}
-	if note := oneVendor(run.Config); note != "" {
+	if note := oneVendor(agents, settings.Roles.Reviewers); note != "" {
 		notes = append(notes, note)
 	}
-	if len(run.Config.Checks) == 0 && run.Build != nil {
+	if len(settings.Checks) == 0 && isTask {
 		notes = append(notes, noChecks)
 	}
 	return notes, nil

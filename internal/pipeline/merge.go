@@ -2,74 +2,81 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 
-	"twofold/internal/fault"
+	"twofold/internal/issue"
 	"twofold/internal/result"
-	"twofold/internal/review"
-	"twofold/internal/session"
-	"twofold/internal/store"
+	"twofold/internal/run"
 )
 
 // Merge delivers a run that has passed, or with force one that has not. An error means that the run is as it was.
 func (p Project) Merge(ctx context.Context, prefix string, force bool) (none result.Result, err error) {
-	run, owner, err := p.own(ctx, prefix, func(run *store.Run) bool {
-		return run.AwaitsMerge() || !run.Outcome.Finished() && (force || run.Passed())
+	owner, err := p.own(ctx, prefix, func(r run.Run) bool {
+		return r.AwaitsMerge() || !r.Outcome().Finished() && (force || r.Passed())
 	})
 	if err != nil {
 		return none, err
 	}
 	defer owner.Release()
-	switch {
-	case run.NoFix():
-		return none, fault.New(fault.Usage, "run "+run.ID+" only reviewed, so it has nothing to merge", "`twofold list` shows the runs")
-	case run.Outcome.Finished() && !run.AwaitsMerge():
-		return run.Result(), nil
-	case !run.Passed() && !force:
-		return none, fault.New(fault.Usage, fmt.Sprintf("run %s has not passed (%s)", run.ID, run.Outcome),
-			"go on with `"+run.Result().Next+"`, or take it as it is with --force")
-	case !run.Passed() && run.Build != nil && run.Head() == run.Base:
-		return none, fault.New(fault.Usage, "run "+run.ID+" has no commits to merge", "go on with `"+run.Result().Next+"`")
+	stopped := owner.Run()
+	asked := run.MergeAsked{Force: force}
+	if _, refusal := stopped.After(asked); refusal != nil {
+		return none, refusal
 	}
-	if p, err = p.takeOver(ctx, run); err != nil {
+	if stopped.Outcome().Finished() && !stopped.AwaitsMerge() {
+		return stopped.Result(), nil
+	}
+	p, err = p.takeOver(ctx, stopped)
+	if err != nil {
 		return none, err
 	}
-	if err := p.reconfigure(ctx, run, Resumption{}); err != nil {
+	settings, changes, err := p.amendments(ctx, stopped, Resumption{})
+	if err != nil {
 		return none, err
 	}
-	var then func(context.Context, *session.Session) error
-	if !run.Passed() {
-		past := run.Outcome
-		then = func(ctx context.Context, s *session.Session) error { return forcePast(ctx, s, past) }
+	if err := owner.Apply(append(changes, asked, run.Resumed{})...); err != nil {
+		return none, err
 	}
-	if run.Delivery.NoMerge = false; run.Passed() && !run.Delivery.Done {
-		run.Step = store.StepDeliver
+	d := p.driver(owner, settings)
+	d.greet(true, "", nil)
+	preliminaries := []action{p.guard(owner).Recover, d.takeEdits}
+	if !stopped.Passed() {
+		preliminaries = append(preliminaries, func(ctx context.Context) error { return d.forcePast(ctx, stopped.Outcome()) })
 	}
-	return p.carryOn(ctx, run, owner, nil, then)
+	return d.drive(ctx, preliminaries...), nil
 }
 
 // forcePast skips to the delivery. Edits that never became commits are kept as patches.
-func forcePast(ctx context.Context, s *session.Session, past result.Outcome) error {
-	main, err := s.Main(ctx)
+func (d driver) forcePast(ctx context.Context, past result.Outcome) error {
+	main, err := d.workspaces.Main(ctx)
 	if err != nil {
 		return err
 	}
-	if err := review.OfChange(s, main).AbandonFix(ctx); err != nil {
+	if err := d.loop(issue.StageChange, main).AbandonFix(ctx); err != nil {
 		return err
 	}
-	if s.Run.Build != nil {
-		for _, subtask := range s.Run.Build.Subtasks {
-			if subtask.Worktree == "" {
-				continue
-			}
-			w, err := s.Workspace(ctx, subtask.Worktree, s.Run.Head())
-			if err == nil {
-				err = w.KeepAside(ctx, "the unfinished subtask "+subtask.ID)
-			}
-			if err != nil {
-				return err
-			}
+	for _, subtask := range d.run().Build().Subtasks {
+		if err := d.setAsideUnfinished(ctx, subtask); err != nil {
+			return err
 		}
 	}
-	return s.Update(func() { s.Run.Delivery.ForcedPast, s.Run.Step = past, store.StepDeliver })
+	return d.owner.Apply(run.Forced{Past: past})
+}
+
+func (d driver) setAsideUnfinished(ctx context.Context, subtask run.Subtask) error {
+	if subtask.Worktree == "" {
+		return nil
+	}
+	in, err := d.workspaces.Open(ctx, subtask.Worktree, d.run().Head())
+	if err != nil {
+		return err
+	}
+	whose := "the unfinished subtask " + subtask.ID
+	if subtask.Work != "" {
+		// The worktree may have lost the work, or be in the middle of replaying it.
+		if err := in.KeepHeld(ctx, subtask.Work, whose); err != nil {
+			return err
+		}
+	}
+	_, err = in.SetAside(ctx, whose)
+	return err
 }

@@ -20,20 +20,21 @@ const (
 )
 
 // Notify gives the result to the run's notify command, if it has one.
-func (p Project) Notify(ctx context.Context, told result.Result) error {
-	if told.Notify == "" {
+func (p Project) Notify(ctx context.Context, ended result.Result) error {
+	if ended.Notify == "" {
 		return nil
 	}
-	encoded, err := json.Marshal(told)
+	encoded, err := json.Marshal(ended)
 	if err != nil {
 		return err
 	}
-	spec := proc.Spec{Argv: []string{"sh", "-c", told.Notify}, Dir: p.Repo.Path, Stdin: bytes.NewReader(append(encoded, '\n')), Timeout: notifyPatience}
+	spec := proc.Spec{Argv: []string{"sh", "-c", ended.Notify}, Dir: p.Repo.Path, Stdin: bytes.NewReader(append(encoded, '\n')), Timeout: notifyPatience}
 	if _, err := os.Stat(spec.Dir); err != nil {
 		spec.Dir = p.Repo.CommonDir // The run was resumed from its own worktree, which has gone with it.
 	}
 	if ctx.Err() != nil {
-		ctx, spec.Timeout = context.WithoutCancel(ctx), interruptedPatience
+		ctx = context.WithoutCancel(ctx)
+		spec.Timeout = interruptedPatience
 	}
 	exit, err := proc.Run(ctx, spec)
 	if err == nil && exit.Code != 0 {

@@ -51,10 +51,13 @@ func (p Project) Memory() memory.File { return memory.Open(p.Store.Dir) }
 // worktreeRoot must lie outside the checkout, which agents may not write and whose settings they must not inherit.
 func (p Project) worktreeRoot() (string, error) {
 	root, err := makeRealDir(filepath.Join(p.StateHome, "twofold", "worktrees"), "XDG_STATE_HOME")
-	if inside, relErr := filepath.Rel(p.Repo.Path, root); err == nil && relErr == nil && filepath.IsLocal(inside) {
-		err = fault.New(fault.Environment, "worktrees would be made in "+root+", inside the repository", "set XDG_STATE_HOME to a directory outside it")
+	if err != nil {
+		return "", err
 	}
-	return root, err
+	if inside, _ := filepath.Rel(p.Repo.Path, root); filepath.IsLocal(inside) {
+		return "", fault.New(fault.Environment, "worktrees would be made in "+root+", inside the repository", "set XDG_STATE_HOME to a directory outside it")
+	}
+	return root, nil
 }
 
 // cacheDir is shared by the repository's runs, so that only the first one builds from nothing.

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"time"
 
-	"twofold/internal/fault"
 	"twofold/internal/git"
+	"twofold/internal/run"
 	"twofold/internal/store"
+	"twofold/internal/workspace"
 )
 
 // Pruned says what prune removed, and what it left and why.
@@ -56,43 +56,44 @@ func (p Project) Prune(ctx context.Context, olderThan time.Duration) (Pruned, er
 
 func (p Project) pruneRun(ctx context.Context, id string, olderThan time.Duration) (removed, kept string, err error) {
 	owner, err := p.Store.Own(ctx, id)
-	if err != nil && fault.From(err).Kind == fault.Usage {
+	if _, running := errors.AsType[*store.OwnedError](err); running {
 		return "", "it is running", nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", "", err
 	}
 	defer owner.Release()
-	run, unreadable := owner.Read()
+	unreadable := owner.Read()
 	switch {
 	case errors.Is(unreadable, fs.ErrNotExist):
 		return "the directory of a run that never began", "", owner.Delete()
 	case unreadable != nil:
 		return "", unreadable.Error(), nil //nolint:nilerr // One damaged run is a reason to leave that run, not to stop.
-	case !run.Outcome.Finished():
-		return "", unfinished(run), nil
 	}
-	tip, err := p.Repo.Tip(ctx, run.Branch)
-	if err != nil {
-		return "", "", err
+	stored := owner.Run()
+	if !stored.Outcome().Finished() {
+		return "", fmt.Sprintf("it is unfinished (%s), and its branch and worktrees may hold work: resume or discard it", stored.Outcome()), nil
 	}
-	if tip != "" {
-		if why, err := p.whyKeepBranch(ctx, run, tip); err != nil || why != "" {
-			return "", fmt.Sprintf("the branch %s stays, since %s", run.Branch, why), err
-		}
-		if err := p.Repo.DeleteBranch(ctx, run.Branch, tip); err != nil {
-			return "", "", err
-		}
-		removed = "its merged branch"
+	removed, kept, err = p.pruneBranch(ctx, stored)
+	if err != nil || kept != "" {
+		return "", kept, err
 	}
-	if patches, _ := filepath.Glob(filepath.Join(owner.Dir(), "set-aside-*")); len(patches) > 0 {
-		return removed, "it has edits that were set aside in " + owner.Dir(), nil
+	if dir := workspace.CopiesIn(owner.Dir(), stored.WorktreeRoot(), id); dir != "" {
+		return removed, "it has edits that were set aside in " + dir, nil
 	}
-	if time.Since(run.Updated) < olderThan {
+	if time.Since(stored.Updated()) < olderThan {
 		return removed, "", nil
 	}
 	return "the record of a finished run", "", owner.Delete()
 }
 
-func unfinished(run *store.Run) string {
-	return fmt.Sprintf("it is unfinished (%s), and its branch and worktrees may hold work: resume or discard it", run.Outcome)
+func (p Project) pruneBranch(ctx context.Context, finished run.Run) (removed, kept string, err error) {
+	deleted, why, err := p.dropBranch(ctx, finished)
+	switch {
+	case deleted:
+		return "its merged branch", "", err
+	case why != "":
+		return "", fmt.Sprintf("the branch %s stays, since %s", finished.Branch(), why), err
+	}
+	return "", "", err
 }

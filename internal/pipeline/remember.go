@@ -8,7 +8,7 @@ import (
 	"twofold/internal/git"
 	"twofold/internal/issue"
 	"twofold/internal/memory"
-	"twofold/internal/session"
+	"twofold/internal/run"
 	"twofold/internal/text"
 )
 
@@ -16,28 +16,29 @@ import (
 const lessonsPerRun = 10
 
 // remember records what a finished run did and caught. Decisions are recorded as they are made.
-func remember(ctx context.Context, s *session.Session) error {
+func (p Project) remember(ctx context.Context, finished run.Run) error {
 	var lessons []memory.Entry
-	fixed := slices.DeleteFunc(slices.Clone(s.Run.Issues), func(i issue.Issue) bool { return i.State != issue.Fixed || i.Stage != issue.StageChange })
+	fixed := finished.IssuesIn(issue.StageChange, issue.Fixed)
 	slices.SortStableFunc(fixed, func(a, b issue.Issue) int { return b.Severity.Rank() - a.Severity.Rank() })
 	for _, one := range fixed[:min(len(fixed), lessonsPerRun)] {
 		lessons = append(lessons, memory.Entry{Kind: memory.Review, Text: "Caught and fixed: " + one.Title, Files: fileOf(one)})
 	}
-	if s.Run.Build != nil {
-		changes, err := s.Repo.Changes(ctx, s.Run.Base, s.Run.Head())
+	if finished.Subject() == run.Task {
+		changes, err := p.Repo.Changes(ctx, finished.Base(), finished.Head())
 		if err != nil {
 			return err
 		}
-		files, caught := git.Paths(changes), s.Run.Gate.Caught
+		files := git.Paths(changes)
+		caught := finished.Gate().Caught
 		for _, problem := range caught[:min(len(caught), lessonsPerRun)] {
 			lessons = append(lessons, memory.Entry{Kind: memory.QA, Text: problem, Files: files})
 		}
-		lessons = append(lessons, memory.Entry{Kind: memory.Task, Text: s.Run.Title, Files: files})
+		lessons = append(lessons, memory.Entry{Kind: memory.Task, Text: finished.Title(), Files: files})
 	}
 	if len(lessons) == 0 {
 		return nil
 	}
-	return memory.Open(s.Store.Dir).Add(ctx, lessons...)
+	return p.Memory().Add(ctx, lessons...)
 }
 
 func decisionEntry(decided issue.Issue) memory.Entry {

@@ -3,19 +3,18 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"time"
 
+	"twofold/internal/config"
 	"twofold/internal/fault"
+	"twofold/internal/issue"
 	"twofold/internal/result"
-	"twofold/internal/review"
-	"twofold/internal/session"
-	"twofold/internal/store"
-	"twofold/internal/task"
+	"twofold/internal/run"
+	"twofold/internal/workspace"
 )
 
 // Resumption is what `twofold resume` may change about a run.
 type Resumption struct {
-	Flags
+	Flags run.FlagsGiven
 	RedOK bool
 	// Reconfigure reads the config files again, which a run otherwise does only once.
 	Reconfigure bool
@@ -23,131 +22,107 @@ type Resumption struct {
 
 // Resume goes on with a run. An error means that the run is as it was.
 func (p Project) Resume(ctx context.Context, prefix string, with Resumption) (none result.Result, err error) {
-	run, owner, err := p.own(ctx, prefix, func(run *store.Run) bool { return !run.Outcome.Finished() })
+	owner, err := p.own(ctx, prefix, func(r run.Run) bool { return !r.Outcome().Finished() })
 	if err != nil {
 		return none, err
 	}
 	defer owner.Release()
-	if run.Outcome.Finished() {
-		return run.Result(), nil
+	stopped := owner.Run()
+	if stopped.Outcome().Finished() {
+		return stopped.Result(), nil
 	}
-	if p, err = p.takeOver(ctx, run); err != nil {
+	p, err = p.takeOver(ctx, stopped)
+	if err != nil {
 		return none, err
 	}
-	if err := p.reconfigure(ctx, run, with); err != nil {
+	settings, changes, err := p.amendments(ctx, stopped, with)
+	if err != nil {
 		return none, err
 	}
-	if run.Outcome == result.NeedsDecision && run.Undecided() > 0 {
-		run.Reason = review.Undecided(run.Undecided())
-		return run.Result(), owner.Save(run)
+	if stopped.Waits() == run.ForDecisions {
+		err := owner.Apply(changes...)
+		return owner.Run().Result(), err
 	}
-	var notes []string
-	if !run.Passed() {
-		if notes, err = p.preflight(ctx, run); err != nil {
-			return none, err
-		}
+	notes, err := p.preflightAfter(ctx, stopped, changes, settings)
+	if err != nil {
+		return none, err
 	}
-	grant(run)
-	return p.carryOn(ctx, run, owner, notes, nil)
+	if err := owner.Apply(append(changes, run.Regranted{}, run.Resumed{})...); err != nil {
+		return none, err
+	}
+	d := p.driver(owner, settings)
+	d.greet(true, "", notes)
+	return d.drive(ctx, p.guard(owner).Recover, d.takeEdits), nil
 }
 
-func (p Project) reconfigure(ctx context.Context, run *store.Run, with Resumption) error {
-	if p.ConfigFile == "" {
-		p.ConfigFile = run.ConfigFile
-	}
+// amendments returns what going on changes about a run, and its settings with the agents' keys.
+func (p Project) amendments(ctx context.Context, stopped run.Run, with Resumption) (settings config.Config, changes []run.Change, err error) {
+	changes = append(changes, run.Relocated{Checkout: p.Repo.Path})
 	if with.Reconfigure {
-		settings, err := p.settingsOf(ctx, run)
-		if err != nil {
-			return err
-		}
-		run.Config, run.ConfigFile, run.Gate.CheckedAt = settings, p.ConfigFile, ""
-		if run.Gate.Checks = nil; run.Step == store.StepDeliver && run.Build != nil && run.Delivery == (store.Delivery{}) {
-			run.Step = store.StepJudge
-		}
-		for _, worktree := range run.Worktrees {
-			worktree.SetUpAt = ""
-		}
-		run.Limits = nil // The agents may have another account by now.
-	} else if err := run.Config.RestoreEnv(p.UserFile, p.ConfigFile); err != nil {
-		return err
+		settings, err = p.settingsOf(ctx, stopped)
+		changes = append(changes, run.Configured{Config: settings, File: p.ConfigFile})
+	} else {
+		settings = stopped.Config()
+		err = settings.RestoreEnv(p.UserFile, p.ConfigFile)
 	}
-	if with.apply(run); with.Rounds > 0 {
-		run.ActiveLoop().Limit = run.ActiveLoop().Rounds + with.Rounds
+	if with.RedOK {
+		changes = append(changes, run.BaseSettled{})
 	}
-	if with.RedOK && run.Build != nil {
-		run.Build.BaseSettled = true
-	}
-	return nil
+	return settings, append(changes, with.Flags), err
 }
 
-// grant gives a run back what it had used up, so that what a person has asked for can be made and reviewed.
-func grant(run *store.Run) {
-	switch loop := run.ActiveLoop(); run.Outcome {
-	case result.MaxRounds:
-		loop.Grant(run.Config.Rounds)
-	case result.QAFailed:
-		run.Gate.Retries = run.Config.QARetries
-		loop.Grant(min(run.Config.Rounds, run.Config.QARetries))
-	case result.NeedsDecision, result.NoSkill:
-		loop.Grant(1)
-	default:
-		return
+// preflightAfter asks nothing of a run that only has to be delivered.
+func (p Project) preflightAfter(ctx context.Context, stopped run.Run, changes []run.Change, settings config.Config) (notes []string, err error) {
+	amended, err := stopped.After(changes...)
+	if err != nil || amended.Passed() {
+		return nil, err
 	}
-	if len(run.Gate.Red()) > 0 {
-		run.Gate.CheckedAt = "" // The cause may have been outside the tree.
-	}
-}
-
-// carryOn drives a run that another process began. then, if set, follows taking in a person's edits.
-func (p Project) carryOn(ctx context.Context, run *store.Run, owner *store.Owner, notes []string, then func(context.Context, *session.Session) error) (result.Result, error) {
-	var stopped time.Time
-	if run.Worktrees[0].Chore == "" {
-		stopped = run.Updated // Otherwise a newer file may as well be a killed check's.
-	}
-	run.Outcome, run.Reason, run.Error = result.Running, "", nil
-	if err := owner.Save(run); err != nil {
-		return result.Result{}, err
-	}
-	s := p.session(run, owner)
-	return drive(ctx, s, true, func(ctx context.Context) error {
-		for _, note := range notes {
-			s.Warn(note)
-		}
-		if err := takeEdits(ctx, s, stopped); err != nil || then == nil {
-			return err
-		}
-		return then(ctx, s)
-	}), nil
+	return p.preflight(ctx, amended, settings)
 }
 
 // takeEdits deals with what a person did in the run's worktree while it was stopped.
-func takeEdits(ctx context.Context, s *session.Session, stopped time.Time) error {
-	delivered := s.Run.Step == store.StepCleanUp || s.Run.Step == store.StepDone
-	if delivered && !s.Run.Worktrees[0].Made {
-		return nil
+func (d driver) takeEdits(ctx context.Context) error {
+	stopped := d.run()
+	if stopped.Next() == run.StepCleanUp || stopped.Next() == run.StepDone || stopped.Delivery().Landing != nil {
+		return nil // It is too late to review them. They are kept when the worktree goes.
 	}
-	main, err := s.Main(ctx)
+	main, err := d.workspaces.Main(ctx)
 	if err != nil {
 		return err
 	}
-	if !stopped.IsZero() {
-		if err := main.RescueSince(ctx, stopped); err != nil {
-			return err
-		}
+	if stopped.Subject() == run.ReadOnlyReview {
+		return main.SetAsideStrayEdits(ctx)
 	}
-	if delivered || s.Run.Delivery.Landing != nil || s.Run.NoFix() {
-		return main.KeepAside(ctx, "someone working in "+main.Path)
-	}
-	if midMerge, err := task.MidMerge(ctx, s, main); midMerge || err != nil {
+	if err := d.forgetEndedMerge(ctx, main); err != nil {
 		return err
 	}
-	if err := review.OfChange(s, main).TakeEdits(ctx); err != nil || s.Run.Passed() {
+	if err := d.loop(issue.StageChange, main).TakeEdits(ctx); err != nil {
 		return err
 	}
-	// A fix would move the branch under that checkout, whose next commit would then undo it.
-	holder, held, err := s.Repo.HolderBeside(ctx, s.Run.Branch, main.Path)
+	return d.refuseSharedBranch(ctx, main)
+}
+
+// forgetEndedMerge lets a merge of the base that a person has concluded or aborted count as any edit by hand.
+func (d driver) forgetEndedMerge(ctx context.Context, main *workspace.Workspace) error {
+	if d.run().Delivery().Conflict == nil {
+		return nil
+	}
+	waiting, err := main.IsMidMerge(ctx)
+	if err != nil || waiting {
+		return err
+	}
+	return d.owner.Apply(run.ClashForgotten{})
+}
+
+// refuseSharedBranch keeps a fix from moving the branch under another checkout, whose next commit would then undo it.
+func (d driver) refuseSharedBranch(ctx context.Context, main *workspace.Workspace) error {
+	if d.run().Passed() {
+		return nil
+	}
+	branch := d.run().Branch()
+	holder, held, err := d.project.Repo.HolderBeside(ctx, branch, main.Dir())
 	if held {
-		return fault.New(fault.Git, fmt.Sprintf("%s has yet to pass review, and is checked out in %s", s.Run.Branch, holder.Path), "switch to another branch there, then resume")
+		return fault.New(fault.Git, fmt.Sprintf("%s has yet to pass review, and is checked out in %s", branch, holder.Path), "switch to another branch there, then resume")
 	}
 	return err
 }

@@ -7,82 +7,113 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"twofold/internal/fault"
 )
 
-// Copy brings files and directories from the user's checkout into a worktree, with their modes.
-// A link arrives as a copy of what it points to, so that no agent's edit can reach the original.
-func Copy(checkout, worktree string, paths []string) error {
-	if len(paths) == 0 {
+// CopyPlan is what a copy from the checkout will write into a worktree. The zero plan writes nothing.
+type CopyPlan struct {
+	worktree string
+	entries  []copyEntry
+	mover    pathMover
+}
+
+// copyEntry is one file to write, or one link if linkText is set.
+type copyEntry struct {
+	name     string
+	linkText string
+	source   string
+	mode     fs.FileMode
+}
+
+// Names lists every file and link that Make will write, as slash paths relative to the worktree.
+func (p CopyPlan) Names() []string {
+	names := make([]string, len(p.entries))
+	for i, entry := range p.entries {
+		names[i] = filepath.ToSlash(entry.name)
+	}
+	return names
+}
+
+// Make writes the files, with their modes, and the links. What the worktree has gained since the plan stays as it is.
+func (p CopyPlan) Make() error {
+	if len(p.entries) == 0 {
 		return nil
 	}
-	root, err := os.OpenRoot(worktree)
+	root, err := os.OpenRoot(p.worktree)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	for _, name := range paths {
-		if err := copyPath(checkout, root, filepath.Clean(name), nil); err != nil {
-			return fault.New(fault.Setup, fmt.Sprintf("%s cannot be copied into the worktree: %v", name, err),
-				"mend that, or leave it out of `copy` and .worktreeinclude")
+	folders := newWritableFolders(p.worktree)
+	for _, entry := range p.entries {
+		if !folders.allow(filepath.Dir(entry.name)) {
+			continue
+		}
+		err := p.write(root, entry)
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			return copyFault(entry.name, err)
 		}
 	}
 	return nil
 }
 
-func copyPath(checkout string, worktree *os.Root, name string, above []fs.FileInfo) error {
-	if !filepath.IsLocal(name) {
-		return errors.New("it is outside the repository")
-	}
-	if slices.Contains(strings.Split(strings.ToLower(name), string(filepath.Separator)), ".git") {
-		return nil
-	}
-	source := filepath.Join(checkout, name)
-	info, err := os.Stat(source)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		// A dangling link, or a file that went away since it was listed.
-		return nil
-	case err != nil:
-		return err
-	case info.Mode().IsRegular():
-		return copyFile(source, worktree, name, info.Mode().Perm())
-	case !info.IsDir() || slices.ContainsFunc(above, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }):
-		// A socket, a pipe, or a link back up the tree.
-		return nil
-	}
-	entries, err := os.ReadDir(source)
-	if err != nil {
+func (p CopyPlan) write(root *os.Root, entry copyEntry) error {
+	if err := root.MkdirAll(filepath.Dir(entry.name), 0o755); err != nil {
 		return err
 	}
-	for _, entry := range entries {
-		if err := copyPath(checkout, worktree, filepath.Join(name, entry.Name()), append(above, info)); err != nil {
-			return err
-		}
+	if entry.linkText != "" {
+		return root.Symlink(entry.linkText, entry.name)
 	}
-	return nil
-}
-
-func copyFile(source string, worktree *os.Root, name string, mode fs.FileMode) error {
-	from, err := os.Open(source)
+	from, err := os.Open(entry.source)
+	if isMissing(err) {
+		// It went away since the plan.
+		return nil
+	}
 	if err != nil {
 		return err
 	}
 	defer from.Close()
-	if err := worktree.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	// What is already there may be a link or read-only, so it is replaced and not written to.
-	if err := worktree.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	to, err := worktree.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	content, err := p.mover.content(entry, from)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Chmod(mode), to.Close())
+	to, err := root.OpenFile(entry.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, entry.mode)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, content)
+	err = errors.Join(err, to.Chmod(entry.mode), to.Close())
+	if err != nil {
+		// A later copy would not replace half a file.
+		return errors.Join(err, root.Remove(entry.name))
+	}
+	return nil
+}
+
+func copyFault(name string, err error) error {
+	return fault.New(fault.Setup, fmt.Sprintf("%s cannot be copied into the worktree: %v", name, err),
+		"mend that, or leave it out of `copy` and .worktreeinclude")
+}
+
+// writableFolders knows the folders of a worktree that no link or file is in the way of.
+type writableFolders struct {
+	worktree string
+	known    map[string]bool
+}
+
+func newWritableFolders(worktree string) writableFolders {
+	return writableFolders{worktree: worktree, known: map[string]bool{".": true}}
+}
+
+// allow reports whether the folder, and each one above it, is a real folder or is yet to be made.
+func (w writableFolders) allow(folder string) bool {
+	allowed, ok := w.known[folder]
+	if ok {
+		return allowed
+	}
+	info, err := os.Lstat(filepath.Join(w.worktree, folder))
+	allowed = w.allow(filepath.Dir(folder)) && (err != nil || info.IsDir())
+	w.known[folder] = allowed
+	return allowed
 }

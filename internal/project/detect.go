@@ -21,7 +21,8 @@ func Detect(tree fs.FS) Commands {
 	var all Commands
 	for _, detect := range []func(fs.FS) Commands{detectGo, detectNode, detectRust, detectPython} {
 		found := detect(tree)
-		all.Checks, all.Setup = append(all.Checks, found.Checks...), append(all.Setup, found.Setup...)
+		all.Checks = append(all.Checks, found.Checks...)
+		all.Setup = append(all.Setup, found.Setup...)
 	}
 	// A Makefile beside a manifest mostly wraps the same tests, often with services that are not there.
 	if len(all.Checks) == 0 {
@@ -52,9 +53,11 @@ func detectRust(tree fs.FS) Commands {
 	return Commands{Checks: []string{"cargo test --workspace"}, Setup: []string{"cargo fetch"}}
 }
 
+// makefiles are in the order that make looks for them.
+var makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
+
 func detectMake(tree fs.FS) []string {
-	// In the order that make looks for them.
-	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
+	for _, name := range makefiles {
 		makefile, ok := read(tree, name)
 		if !ok {
 			continue
@@ -79,7 +82,8 @@ func exists(tree fs.FS, names ...string) bool {
 
 func read(tree fs.FS, name string) (content string, ok bool) {
 	// Opening a named pipe would block. A tree that cannot say more cheaply than by opening has none.
-	if _, cheap := tree.(fs.StatFS); cheap && !exists(tree, name) {
+	_, cheap := tree.(fs.StatFS)
+	if cheap && !exists(tree, name) {
 		return "", false
 	}
 	file, err := tree.Open(name)

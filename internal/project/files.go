@@ -1,7 +1,6 @@
 package project
 
 import (
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -15,9 +14,18 @@ var (
 		setup.cfg Pipfile pixi.toml Gemfile composer.json mix.exs pubspec.yaml Podfile Package.swift pom.xml build.gradle
 		build.gradle.kts .gitmodules`)
 
-	// Names that people also give to real work, such as build, dist and target, are left to .gitignore.
-	litterDirs  = strings.Fields(`__pycache__ node_modules .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv .nyc_output`)
-	litterFiles = strings.Fields(`.DS_Store Thumbs.db .coverage .eslintcache npm-debug.log yarn-error.log`)
+	// Names that people also give to real work, such as build, dist and target, are on none of these lists.
+	cacheFolders = strings.Fields(`__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .nyc_output
+		node_modules/.cache node_modules/.vite node_modules/.vite-temp node_modules/.vitest`)
+	cacheFiles = strings.Fields(`.DS_Store Thumbs.db .coverage .eslintcache`)
+	logFiles   = strings.Fields(`npm-debug.log yarn-error.log`)
+
+	neverCommittedDependencies = strings.Fields(`node_modules .venv .tox .nox`)
+	// Some projects commit these, so they are not litter.
+	otherDependencies = strings.Fields(`venv vendor/bundle .yarn/cache .yarn/unplugged .yarn/install-state.gz
+		.pnp.cjs .pnp.js .pnp.loader.mjs .pnp.data.json`)
+
+	fixtureFolders = strings.Fields(`testdata fixtures __fixtures__`)
 )
 
 // IsLockFile reports whether a tool writes the file to pin dependencies. Paths use slashes.
@@ -30,33 +38,60 @@ func IsManifest(name string) bool {
 	return requirements || IsLockFile(name) || slices.Contains(manifests, base)
 }
 
-// IsLitter reports whether an untracked file is one that tools drop and nobody means to commit.
-func IsLitter(name string) bool {
-	parts := strings.Split(name, "/")
-	for _, part := range parts {
-		// Under a directory of fixtures, such a name may be the very thing that is tested.
-		if part == "testdata" || part == "fixtures" || part == "__fixtures__" {
+// IsCache reports whether the path is, or lies in, a tool's known cache.
+// Nobody writes such files by hand, so they may be deleted with no copy.
+func IsCache(name string) bool {
+	parts := splitPath(name)
+	for i, part := range parts {
+		// Among fixtures, such a name may be the very thing that is tested.
+		if slices.Contains(fixtureFolders, part) {
 			return path.Base(name) == ".DS_Store" || slices.Contains(parts, "__pycache__")
 		}
-		if slices.Contains(litterDirs, part) || strings.HasSuffix(part, ".egg-info") {
+		if endsInOneOf(parts[:i+1], cacheFolders) {
 			return true
 		}
 	}
-	return slices.Contains(litterFiles, path.Base(name))
+	return slices.Contains(cacheFiles, path.Base(name))
 }
 
-var buildDirs = strings.Fields(`dist build out lib esm cjs gen generated __generated__`)
-
-// LooksBuilt reports whether something that setup made seems to come from the project's own code: a directory such
-// as dist/, or a file named after a source beside it, as a.pb.go is after a.proto. made lists all that it made.
-func LooksBuilt(tree fs.FS, name string, made []string) bool {
-	if strings.HasSuffix(name, "/") {
-		return slices.Contains(buildDirs, path.Base(name))
+// DependencyFolder gives the outermost known folder of installed dependencies that the path is or lies in,
+// without a final slash. A file such as .pnp.cjs is its own folder.
+func DependencyFolder(name string) (folder string, ok bool) {
+	parts := splitPath(name)
+	for i, part := range parts {
+		if isNeverCommittedDependency(part) || endsInOneOf(parts[:i+1], otherDependencies) {
+			return strings.Join(parts[:i+1], "/"), true
+		}
 	}
-	siblings, _ := fs.ReadDir(tree, path.Dir(name))
-	return slices.ContainsFunc(siblings, func(sibling fs.DirEntry) bool {
-		stem := strings.TrimSuffix(sibling.Name(), path.Ext(sibling.Name()))
-		rest, named := strings.CutPrefix(path.Base(name), stem)
-		return named && stem != "" && strings.IndexAny(rest, "._") == 0 && !sibling.IsDir() && !slices.Contains(made, path.Join(path.Dir(name), sibling.Name()))
-	})
+	return "", false
+}
+
+// IsLitter reports whether an untracked file is one that tools drop and nobody means to commit.
+func IsLitter(name string) bool {
+	for _, part := range splitPath(name) {
+		if slices.Contains(fixtureFolders, part) {
+			return IsCache(name)
+		}
+		if isNeverCommittedDependency(part) {
+			return true
+		}
+	}
+	return IsCache(name) || slices.Contains(logFiles, path.Base(name))
+}
+
+func inDependencyFolder(name string) bool {
+	_, ok := DependencyFolder(name)
+	return ok
+}
+
+func isNeverCommittedDependency(part string) bool {
+	return slices.Contains(neverCommittedDependencies, part) || strings.HasSuffix(part, ".egg-info")
+}
+
+func splitPath(name string) []string { return strings.Split(strings.TrimSuffix(name, "/"), "/") }
+
+// endsInOneOf reports whether the last part of a path, or its last two, are among the names.
+func endsInOneOf(parts, names []string) bool {
+	lastTwo := strings.Join(parts[max(0, len(parts)-2):], "/")
+	return slices.Contains(names, parts[len(parts)-1]) || slices.Contains(names, lastTwo)
 }

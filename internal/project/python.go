@@ -8,10 +8,12 @@ import (
 var pythonManifests = []string{"pyproject.toml", "pytest.ini", "setup.py", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"}
 
 func detectPython(tree fs.FS) Commands {
-	manifest, found := "", false
+	manifest := ""
+	found := false
 	for _, name := range pythonManifests {
 		content, ok := read(tree, name)
-		manifest, found = manifest+content, found || ok
+		manifest += content
+		found = found || ok
 	}
 	if !found {
 		return Commands{}
@@ -37,6 +39,7 @@ func detectPython(tree fs.FS) Commands {
 		const poetry = "POETRY_VIRTUALENVS_IN_PROJECT=true poetry "
 		return Commands{Checks: []string{poetry + "run python -m " + runner}, Setup: []string{poetry + "install --no-interaction"}}
 	}
-	// Without this path, an editable install would have the tests import the user's checkout and not the worktree.
+	// A project in src/ that is not installed, or is installed as a copy, needs this path.
+	// The rest of PYTHONPATH stays, since it holds the hook of CommandEnv.
 	return Commands{Checks: []string{"PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3 -m " + runner}}
 }

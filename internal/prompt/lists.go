@@ -61,6 +61,7 @@ func items(list []protocol.Item) string {
 			field("verdict", stance)
 			field("verdict's reason", verdict.Reason)
 			field("verdict's own fix", verdict.Fix)
+			field("verdict takes it for", verdict.SameAs)
 		}
 		out.WriteString("\n")
 	}
@@ -106,6 +107,23 @@ func settled(list []issue.Issue) string {
 		}
 	}
 	return text.Head(strings.Join(slices.Concat(decided, rest), "\n"), indexBytes)
+}
+
+// decisions are never cut: the maintainer's words are short beside a diff, and each of them counts.
+func decisions(list []protocol.Decision) string {
+	var lines []string
+	for _, one := range list {
+		said := "dismissed it: it is not to be raised or fixed."
+		switch {
+		case one.Instruction != "":
+			said = "instructed: " + one.Instruction
+		case !one.Dismissed:
+			said = "chose this fix: " + one.Fix
+		}
+		about := text.Line(fmt.Sprintf("On issue %s, %q (%s)", one.Issue, one.Title, one.Place), 300)
+		lines = append(lines, about+", the maintainer "+strings.ReplaceAll(said, "\n", "\n    "))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func remembered(entries []memory.Entry) string {

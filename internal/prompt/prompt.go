@@ -21,7 +21,7 @@ import (
 var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"fence": fence, "lines": func(lines []string) string { return strings.Join(lines, "\n") },
+	"fence": fence, "hint": fence, "decisions": decisions, "lines": func(lines []string) string { return strings.Join(lines, "\n") },
 	"items": items, "index_of": index, "settled": settled, "remembered": remembered, "proofs": proofs, "others": others,
 }).ParseFS(files, "templates/*.md"))
 
@@ -31,6 +31,7 @@ type Setting struct {
 	Type        protocol.TargetType
 	Conventions []project.Document
 	Memory      []memory.Entry
+	Decisions   []protocol.Decision
 }
 
 // IsCode tells the templates which kind of target they speak of.
@@ -103,6 +104,8 @@ type Examine struct {
 type Reply struct {
 	Setting
 	Findings []protocol.Item
+	// Dismissed has the issues that some of the findings were taken for.
+	Dismissed []protocol.Item
 }
 
 // Prove asks for a failing test.
@@ -140,14 +143,36 @@ type Data interface {
 	Plan | Code | QA | Review | Focus | Area | Examine | Reply | Prove | Fix
 }
 
-// Render makes the prompt, as valid UTF-8: one CLI refuses anything else.
-func Render[D Data](data D) string {
+// Prompt is what an agent reads.
+type Prompt struct {
+	// Text is valid UTF-8: one CLI refuses anything else.
+	Text string
+	// Digest is a hash of the data in the text. It leaves out Twofold's own wording and the templates' hints,
+	// such as which checks will run, so that a new release or a new setting does not make a question another one.
+	Digest string
+}
+
+// Render makes the prompt.
+func Render[D Data](data D) Prompt {
 	name := strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%T", data), "prompt.")) + ".md"
+	hash := sha256.New()
+	hashing := template.Must(templates.Clone()).Funcs(template.FuncMap{"fence": func(name, content string) string {
+		_, _ = io.WriteString(hash, Readable(content))
+		_, _ = hash.Write([]byte{0})
+		return fence(name, content)
+	}})
 	var rendered strings.Builder
-	if err := templates.ExecuteTemplate(&rendered, name, data); err != nil {
+	if err := hashing.ExecuteTemplate(&rendered, name, data); err != nil {
 		panic(err) // The templates are embedded, and a test renders each.
 	}
-	return strings.ReplaceAll(strings.ToValidUTF8(rendered.String(), "\uFFFD"), "\x00", "\uFFFD")
+	valid := strings.ReplaceAll(strings.ToValidUTF8(rendered.String(), "\uFFFD"), "\x00", "\uFFFD")
+	return Prompt{Text: valid, Digest: fmt.Sprintf("%x", hash.Sum(nil))}
+}
+
+// Readable drops what a prompt or the stored state would replace, so that a text is the same before and after either.
+func Readable(s string) string {
+	valid := strings.ToValidUTF8(s, "")
+	return strings.ReplaceAll(strings.ReplaceAll(valid, "\uFFFD", ""), "\x00", "")
 }
 
 // Again is added to a prompt whose answer could not be used.

@@ -59,6 +59,16 @@ type Item struct {
 	Instruction string    `json:"instruction,omitempty"`
 }
 
+// Decision is the maintainer's word on an issue: they dismissed it, chose a fix, or gave an instruction.
+type Decision struct {
+	Issue       string `json:"issue"`
+	Title       string `json:"title"`
+	Place       string `json:"place,omitempty"`
+	Dismissed   bool   `json:"dismissed,omitempty"`
+	Fix         string `json:"fix,omitempty"`
+	Instruction string `json:"instruction,omitempty"`
+}
+
 // Input is the data that a prompt was made from. A list that applies to the role is present even when empty.
 type Input struct {
 	Task     string      `json:"task"`
@@ -72,6 +82,8 @@ type Input struct {
 	Findings []Item      `json:"findings,omitzero"`
 	Own      []Item      `json:"own,omitzero"`
 	Reasons  []FixReason `json:"reasons,omitzero"`
+	// Decisions has the oldest first.
+	Decisions []Decision `json:"decisions,omitempty"`
 }
 
 // CommandRequest is what a command agent reads on stdin.

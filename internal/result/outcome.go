@@ -47,3 +47,6 @@ func (o Outcome) ExitCode() int {
 
 // Finished says that resuming would only repeat the result.
 func (o Outcome) Finished() bool { return o == Clean || o == Findings || o == Forced }
+
+// Known says that the outcome is one of those above.
+func (o Outcome) Known() bool { return o == Running || o == Failed || o.ExitCode() != ExitFailed }

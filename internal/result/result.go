@@ -50,11 +50,13 @@ type Result struct {
 	NotReviewedWhy map[string]string `json:"not_reviewed_why,omitempty"`
 	Usage          protocol.Usage    `json:"usage"`
 	// Next is the command to type now, or empty.
-	Next     string             `json:"next"`
-	Issues   []issue.Issue      `json:"issues"`
-	Subtasks []Subtask          `json:"subtasks,omitempty"`
-	Checks   []Check            `json:"checks,omitempty"`
-	QA       *protocol.QAAnswer `json:"qa,omitempty"`
+	Next   string        `json:"next"`
+	Issues []issue.Issue `json:"issues"`
+	// Decisions is what a person has said of issues, oldest first.
+	Decisions []protocol.Decision `json:"decisions,omitempty"`
+	Subtasks  []Subtask           `json:"subtasks,omitempty"`
+	Checks    []Check             `json:"checks,omitempty"`
+	QA        *protocol.QAAnswer  `json:"qa,omitempty"`
 	// Notes are facts that the summary must show, such as that there are no checks.
 	Notes   []string     `json:"notes,omitempty"`
 	Calls   []Call       `json:"calls"`
@@ -80,6 +82,8 @@ type Subtask struct {
 type Check struct {
 	Command string `json:"command"`
 	Passed  bool   `json:"passed"`
+	// ExitCode is that of a check that ran to its end and failed.
+	ExitCode int `json:"exit_code,omitempty"`
 	// RedBefore says that it failed before Twofold changed anything.
 	RedBefore bool `json:"red_before,omitempty"`
 	// Output is the end of what a failed check printed.

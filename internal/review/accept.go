@@ -1,167 +1,153 @@
 package review
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"twofold/internal/event"
 	"twofold/internal/git"
 	"twofold/internal/issue"
 	"twofold/internal/protocol"
-	"twofold/internal/store"
+	"twofold/internal/run"
 	"twofold/internal/text"
 	"twofold/internal/triage"
+	"twofold/internal/workspace"
 )
 
-// settleFix commits what the fixer did, if git shows something that may be kept. Otherwise its issues go to a person.
-func (l *Loop) settleFix(ctx context.Context, issues []issue.Issue, answer protocol.WorkAnswer) error {
-	fix, said := l.state.Fix, text.Line(answer.Summary, 600)
-	tree, changes, err := l.in.Gather(ctx)
+// settle commits what the fixer did, if git shows something that may be kept. Otherwise its issues go to a person.
+func (f fixer) settle(ctx context.Context, answer protocol.WorkAnswer) error {
+	work, err := f.in.Capture(ctx, f.endings())
 	if err != nil {
 		return err
 	}
-	refusal := ""
+	said := text.Line(answer.Summary, 600)
+	blocked := ""
 	if answer.Status == protocol.Blocked {
-		refusal = "the fixer is blocked: " + said
+		blocked = "the fixer is blocked: " + said
 	}
-	if tree == fix.Start || len(changes) == 0 {
-		if refusal == "" {
-			refusal = "the fixer changed nothing: " + said
-		}
-		if err := l.in.Restore(ctx, l.in.Head()); err != nil {
+	if work.Tree == f.order().Start || len(work.Changes) == 0 {
+		if err := f.in.Release(ctx, work.Tree); err != nil {
 			return err
 		}
-		return l.recordFix(l.in.Head(), refusal)
+		return f.end(run.FixEnded{Refusal: cmp.Or(blocked, "the fixer changed nothing: "+said)})
 	}
-	objection, err := l.objection(ctx, issues, tree, changes)
+	objection, err := f.objection(ctx, work)
 	if err != nil {
 		return err
 	}
-	if objection == "" && len(fix.Proved) > 0 {
-		// A failing test must not reach the branch without its fix.
-		objection = refusal
+	if len(f.order().Proved) > 0 {
+		objection = cmp.Or(objection, blocked) // A failing test must not reach the branch without its fix.
 	}
 	if objection != "" {
-		patch, err := l.in.SetAside(ctx, l.in.Head())
+		patch, err := f.in.SetAside(ctx, "the fixer")
 		if err != nil {
 			return err
 		}
-		return l.recordFix(l.in.Head(), objection+" (its edits are kept in "+patch+")")
+		return f.end(run.FixEnded{Refusal: objection + " (its edits are kept in " + patch + ")"})
 	}
-	commit, err := l.in.CommitStaged(ctx, fixSubject(fix, issues), fixBody(issues, answer))
+	commit, err := f.in.Commit(ctx, f.subject(), f.body(answer))
 	if err != nil {
 		return err
 	}
-	return l.recordFix(commit, refusal)
+	return f.end(run.FixEnded{Commit: commit, Refusal: blocked})
+}
+
+// endings lets a fixer swap line endings where a check, QA, a person or an unconfirmed fix may have asked for just that.
+func (f fixer) endings() workspace.Endings {
+	insisted := slices.ContainsFunc(f.issues, func(i issue.Issue) bool { return i.Tries > 0 || i.Decision != nil })
+	if insisted || f.order().IsRetry() {
+		return workspace.KeepEndings
+	}
+	return workspace.UndoStraySwaps
+}
+
+func (f fixer) end(ended run.FixEnded) error {
+	if f.order().IsRetry() && ended.Refusal != "" {
+		f.Journal.Warn("No further retry was made, since " + ended.Refusal)
+	}
+	before := f.run()
+	err := f.Journal.Apply(ended)
+	f.announce(before)
+	return err
 }
 
 // guarded returns the issues whose tests are in the worktree and must stay as they are.
-func (l *Loop) guarded() []issue.Issue {
-	return l.issuesWhere(func(i issue.Issue) bool {
-		placed := slices.Contains(l.state.Guarded, i.ID) || slices.Contains(l.state.Fix.Proved, i.ID)
-		return placed && testApplies(i) && !triage.Reversed(l.Run.Issues, i.ID)
-	})
+func (f fixer) guarded() (guarded []issue.Issue) {
+	placed := slices.Concat(f.progress().Guarded, f.order().Proved)
+	issues := f.run().IssuesOf(f.stage)
+	for _, one := range issues {
+		if slices.Contains(placed, one.ID) && testApplies(one) && !triage.Reversed(issues, one.ID) {
+			guarded = append(guarded, one)
+		}
+	}
+	return guarded
 }
 
-// objection says why a fixer's tree may not be committed, or is empty.
-func (l *Loop) objection(ctx context.Context, issues []issue.Issue, tree git.ID, changes []git.Change) (string, error) {
-	fix := l.state.Fix
-	for _, proved := range l.guarded() {
-		if test := proved.Proof.Evidence; holdsTest(ctx, l.in.Dir, fix.Start, test) && !holdsTest(ctx, l.in.Dir, tree, test) {
+// objection says why a fixer's work may not be committed, or is empty.
+func (f fixer) objection(ctx context.Context, work workspace.Work) (string, error) {
+	order := f.order()
+	dir := f.in.Git()
+	for _, proved := range f.guarded() {
+		test := proved.Proof.Evidence
+		if holdsTest(ctx, dir, order.Start, test) && !holdsTest(ctx, dir, work.Tree, test) {
 			return "the fixer altered the test that proves issue " + proved.ID, nil
 		}
 	}
-	for _, one := range issues {
-		if slices.Contains(fix.Unplaced, one.ID) && !carriesTest(ctx, l.in.Dir, tree, git.Paths(changes), one.Proof.Evidence) {
+	for _, one := range f.issues {
+		if slices.Contains(order.Unplaced, one.ID) && !carriesTest(ctx, dir, work.Tree, git.Paths(work.Changes), one.Proof.Evidence) {
 			return "the fixer did not add the test that proves issue " + one.ID, nil
 		}
 	}
-	if len(issues) == 0 || slices.ContainsFunc(issues, func(i issue.Issue) bool { return i.Decision != nil }) {
+	if len(f.issues) == 0 || slices.ContainsFunc(f.issues, func(i issue.Issue) bool { return i.Decision != nil }) {
 		return "", nil
 	}
-	for _, earlier := range l.state.Fixes {
-		if undone, err := l.undoes(ctx, earlier, tree, git.Paths(changes)); undone || err != nil {
+	for _, earlier := range f.progress().Fixes {
+		undone, err := f.undoes(ctx, earlier, work)
+		if undone || err != nil {
 			return "the fix would undo the fix of issue " + text.List(earlier.Issues), err
 		}
 	}
 	return "", nil
 }
 
-// undoes says that tree, unlike the head, has every file of an earlier fix as it was before that fix.
+// undoes says that the work, unlike the head, has every file of an earlier fix as it was before that fix.
 // A second try at the same issue may take back the first, as long as it puts something else in its place.
-func (l *Loop) undoes(ctx context.Context, earlier store.MadeFix, tree git.ID, edited []string) (bool, error) {
-	var since [3][]string
-	for i, other := range []git.ID{earlier.To, l.in.Head(), tree} {
-		changes, err := l.in.Changes(ctx, earlier.From, other)
-		if err != nil {
-			return false, err
-		}
-		since[i] = git.Paths(changes)
+func (f fixer) undoes(ctx context.Context, earlier run.MadeFix, work workspace.Work) (bool, error) {
+	byFix, fixErr := f.Repo.Changes(ctx, earlier.From, earlier.To)
+	byHead, headErr := f.Repo.Changes(ctx, earlier.From, f.in.Head())
+	byWork, workErr := f.Repo.Changes(ctx, earlier.From, work.Tree)
+	if err := errors.Join(fixErr, headErr, workErr); err != nil {
+		return false, err
 	}
-	fixed := func(file string) bool { return slices.Contains(since[0], file) }
-	secondTry := slices.ContainsFunc(earlier.Issues, func(id string) bool { return slices.Contains(l.state.Fix.Issues, id) })
-	if secondTry && slices.ContainsFunc(edited, func(file string) bool { return !fixed(file) }) {
+	fixed := git.Paths(byFix)
+	wasFixed := func(file string) bool { return slices.Contains(fixed, file) }
+	secondTry := slices.ContainsFunc(f.issues, func(i issue.Issue) bool { return slices.Contains(earlier.Issues, i.ID) })
+	editsOthers := slices.ContainsFunc(git.Paths(work.Changes), func(file string) bool { return !wasFixed(file) })
+	if secondTry && editsOthers {
 		return false, nil
 	}
-	return slices.ContainsFunc(since[1], fixed) && !slices.ContainsFunc(since[2], fixed), nil
+	return slices.ContainsFunc(git.Paths(byHead), wasFixed) && !slices.ContainsFunc(git.Paths(byWork), wasFixed), nil
 }
 
-// recordFix ends the fixer's call. A refusal sends its issues to a person, and uses up the retries that it was for.
-func (l *Loop) recordFix(head git.ID, refusal string) error {
-	fix, changed := l.state.Fix, head != l.in.Head()
-	forGate := slices.Contains(fix.Reasons, protocol.ReasonQA) || slices.Contains(fix.Reasons, protocol.ReasonChecks)
-	if forGate && refusal != "" {
-		l.Warn("No further retry was made, since " + refusal)
-	}
-	var settled []issue.Issue
-	err := l.Update(func() {
-		for i := range l.Run.Issues {
-			if one := &l.Run.Issues[i]; slices.Contains(fix.Issues, one.ID) {
-				if one.State, one.Note = issue.NeedsDecision, refusal; refusal == "" {
-					one.State = issue.FixUnreviewed
-					one.Tries++
-				}
-				one.Edited = one.Edited || changed
-				settled = append(settled, *one)
-			}
-		}
-		if gate := &l.Run.Gate; forGate {
-			gate.QAOpen = gate.QAOpen && !changed
-			if gate.Retries--; refusal != "" {
-				gate.Retries = 0
-			}
-		}
-		if changed && refusal == "" && len(fix.Issues) > 0 {
-			l.state.Fixes = append(l.state.Fixes, store.MadeFix{Issues: fix.Issues, From: l.in.Head(), To: head})
-			l.state.Guarded = slices.Concat(l.state.Guarded, fix.Proved, fix.Unplaced)
-		}
-		l.in.SetHead(head)
-		l.state.Fix = nil
-	})
-	for _, one := range settled {
-		l.Emit(event.Settled{Issue: one})
-	}
-	return err
-}
-
-func fixSubject(fix *store.Fix, issues []issue.Issue) string {
+func (f fixer) subject() string {
 	switch {
-	case len(issues) == 1:
-		return "Fix: " + issues[0].Title
-	case len(issues) > 1:
-		return "Fix " + text.Count(len(issues), "review issue")
-	case slices.Contains(fix.Reasons, protocol.ReasonQA):
+	case len(f.issues) == 1:
+		return "Fix: " + f.issues[0].Title
+	case len(f.issues) > 1:
+		return "Fix " + text.Count(len(f.issues), "review issue")
+	case f.order().IsFor(protocol.ReasonQA):
 		return "Fix what QA found"
 	}
 	return "Fix the failing checks"
 }
 
-func fixBody(issues []issue.Issue, answer protocol.WorkAnswer) string {
+func (f fixer) body(answer protocol.WorkAnswer) string {
 	var body strings.Builder
 	body.WriteString(text.Head(answer.Summary, 2000) + "\n")
-	for _, one := range issues {
+	for _, one := range f.issues {
 		fmt.Fprintf(&body, "\n- %s (%s)", text.Line(one.Title, 200), text.Line(issue.Place(one.Finding), 200))
 	}
 	return body.String()

@@ -5,13 +5,13 @@ import (
 
 	"twofold/internal/git"
 	"twofold/internal/issue"
-	"twofold/internal/store"
+	"twofold/internal/run"
 )
 
 // TakeEdits commits what a person has done in the workspace while the run was stopped, and has it judged.
-// Edits beside a fixer's, or beside a proving test that waits for its fix, are left to become part of its fix.
-func (l *Loop) TakeEdits(ctx context.Context) error {
-	if fix := l.state.Fix; fix != nil && fix.Prepared && fix.Losses == l.in.Losses() && (len(fix.Proved) > 0 || l.Began(l.fixKey())) {
+// Edits beside a fixer's, or in a merge that waits, are left to become part of that.
+func (l Loop) TakeEdits(ctx context.Context) error {
+	if l.run().FixHoldsWorktree(l.stage) || l.run().Delivery().Conflict != nil {
 		return nil
 	}
 	head, err := l.in.CommitByHand(ctx)
@@ -22,31 +22,22 @@ func (l *Loop) TakeEdits(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.Say("Took in what was changed by hand in " + l.in.Path)
-	return l.Update(func() {
-		l.in.SetHead(head)
-		l.state.Judging, l.state.Proofs, l.state.Fix = "", nil, nil
-		l.state.Grant(1)
-		if l.stage == issue.StagePlan {
-			return
-		}
-		l.Run.Gate.QAOpen = false
-		if base != l.Run.Base {
-			l.Run.Base, l.state.From, l.state.Reviewed = base, base, ""
-		}
-		if l.Run.Passed() && l.Run.Delivery.ForcedPast == "" {
-			l.Run.Step = store.StepJudge
-		}
-	})
+	// The next round compares with what was reviewed, which a rewritten branch no longer has.
+	if err := l.Repo.Hold(ctx, l.run().ID(), l.in.Head()); err != nil {
+		return err
+	}
+	l.Journal.Say("Took in what was changed by hand in " + l.in.Dir())
+	return l.Journal.Apply(run.EditedByHand{Stage: l.stage, Head: head, Base: base})
 }
 
 // baseOf returns a task's base, which is another after a merge or a rebase by hand.
-func (l *Loop) baseOf(ctx context.Context, head git.ID) (git.ID, error) {
-	base := l.Run.Base
-	if !l.hasQA() {
+func (l Loop) baseOf(ctx context.Context, head git.ID) (git.ID, error) {
+	current := l.run()
+	base := current.Base()
+	if current.Subject() != run.Task || l.stage == issue.StagePlan {
 		return base, nil
 	}
-	tip, err := l.Repo.Tip(ctx, l.Run.Into)
+	tip, err := l.Repo.Tip(ctx, current.Into())
 	if err != nil || tip == "" {
 		return base, err
 	}
@@ -58,7 +49,8 @@ func (l *Loop) baseOf(ctx context.Context, head git.ID) (git.ID, error) {
 	if err != nil || !hadFork {
 		return fork, err
 	}
-	if keptBase, err := l.Repo.Contains(ctx, head, base); err != nil || keptBase {
+	keptBase, err := l.Repo.Contains(ctx, head, base)
+	if err != nil || keptBase {
 		return base, err
 	}
 	return fork, nil

@@ -4,11 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"twofold/internal/calls"
 	"twofold/internal/event"
 	"twofold/internal/issue"
+	"twofold/internal/parallel"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
-	"twofold/internal/session"
 	"twofold/internal/triage"
 )
 
@@ -21,9 +22,11 @@ const (
 
 // batch is as many of one side's findings as one call is asked about.
 type batch struct {
-	raiser       issue.Side
-	findings     []*issue.Finding
-	index, count int
+	share
+	raiser   issue.Side
+	findings []*issue.Finding
+	// items are the findings as the call is shown them.
+	items []protocol.Item
 }
 
 // inBatches makes one read-only call for each batch of the findings.
@@ -33,68 +36,77 @@ func (r *round) inBatches(ctx context.Context, findings []*issue.Finding, item f
 		own := slices.DeleteFunc(slices.Clone(findings), func(f *issue.Finding) bool { return f.Side != side })
 		batches := prompt.Batches(own, item)
 		for i, some := range batches {
-			jobs = append(jobs, func() error { return call(batch{raiser: side, findings: some, index: i, count: len(batches)}) })
+			one := batch{share: share{index: i, count: len(batches)}, raiser: side, findings: some, items: itemsOf(some, item)}
+			jobs = append(jobs, func() error { return call(one) })
 		}
 	}
-	return r.in.ReadOnly(ctx, func() error { return session.Together(batchesAtOnce, jobs...) })
+	return r.Agents.ReadOnly(ctx, r.in, func() error { return parallel.Do(batchesAtOnce, jobs...) })
 }
 
 // examine has each side check the other's findings.
 func (r *round) examine(ctx context.Context) error {
-	r.examinable = r.findings
-	if len(r.examinable) > 0 {
+	if len(r.findings) > 0 {
 		r.enter(event.PhaseExamine, r.number)
 	}
-	return r.inBatches(ctx, r.examinable, bareItem, func(b batch) error {
-		verdicts, err := r.verdictsOn(ctx, "examine", b, bareItem)
+	return r.inBatches(ctx, r.findings, bareItem, func(b batch) error {
+		verdicts, err := r.verdictsOn(ctx, "examine", b)
 		triage.RecordVerdicts(b.findings, verdicts)
 		return err
 	})
 }
 
-func (r *round) verdictsOn(ctx context.Context, name string, b batch, item func(*issue.Finding) protocol.Item) ([]protocol.Verdict, error) {
+func (r *round) verdictsOn(ctx context.Context, job string, b batch) ([]protocol.Verdict, error) {
 	examiner := b.raiser.Other()
-	asked, files := map[string]bool{}, map[string]bool{}
-	for _, finding := range b.findings {
-		asked[finding.ID], files[finding.File] = true, true
-	}
-	input, others := r.input(), []protocol.Item{}
-	input.Findings, input.Own = itemsOf(b.findings, item), []protocol.Item{}
-	for _, finding := range r.examinable {
+	own := []protocol.Item{}
+	var others []protocol.Item
+	for _, finding := range r.findings {
 		if finding.Side == examiner {
-			input.Own = append(input.Own, bareItem(finding))
+			own = append(own, bareItem(finding))
 		}
-		if !asked[finding.ID] {
+		if !slices.Contains(b.findings, finding) {
 			others = append(others, bareItem(finding))
 		}
 	}
-	diff, _ := r.change.Excerpt(examineDiffBytes, func(file string) bool { return files[file] })
-	answer, err := session.Call[protocol.ExamineAnswer](ctx, r.Session, session.Ask{
-		Key: r.key(numbered(name+"-"+string(examiner), "-", b.index, b.count), input.Findings), Label: numbered(name, " ", b.index, b.count),
-		Role: protocol.RoleExamine, Seat: r.seat(examiner), In: r.in, Input: input,
+	diff, _ := r.change.Excerpt(examineDiffBytes, func(file string) bool {
+		return slices.ContainsFunc(b.items, func(item protocol.Item) bool { return item.File == file })
+	})
+	answer, err := r.Agents.Examine(ctx, calls.Question{
+		Key: r.key(b.name(job+"-"+string(examiner), "-"), b.items), Label: b.name(job, " "), Role: protocol.RoleExamine, Seat: r.seat(examiner), In: r.in,
+		Input: protocol.Input{Type: r.kind, Findings: b.items, Own: own},
 		Prompt: prompt.Render(prompt.Examine{
-			Setting: r.job, Whole: r.state.Whole, Delta: r.delta, Findings: input.Findings, Own: others, Diff: diff, Earlier: r.allIssues(),
+			Setting: r.job, Whole: r.loop.Whole, Delta: r.delta, Findings: b.items, Own: others, Diff: diff, Earlier: r.opening.IssuesOf(r.stage),
 		}),
 	})
 	return answer.Verdicts, err
 }
 
-// reply gives each side its one answer to the verdicts that contest its findings.
+// reply gives each side its one answer to the verdicts that contest its findings, or that take them for a dismissed issue.
 func (r *round) reply(ctx context.Context) error {
-	dismissals := triage.DismissalsIn(r.Run.Issues, r.stage)
+	dismissals := triage.DismissalsIn(r.opening.Issues(), r.stage)
 	owed := r.findingsWhere(func(f issue.Finding) bool {
 		_, taken := dismissals.TakenFor(f)
 		return taken || triage.Contested(f) && !dismissals.Repeated(f)
 	})
 	return r.inBatches(ctx, owed, contestedItem, func(b batch) error {
-		input := r.input()
-		input.Findings = itemsOf(b.findings, contestedItem)
-		answer, err := session.Call[protocol.ReplyAnswer](ctx, r.Session, session.Ask{
-			Key: r.key(numbered("reply-"+string(b.raiser), "-", b.index, b.count), input.Findings), Label: numbered("reply", " ", b.index, b.count),
-			Role: protocol.RoleReply, Seat: r.seat(b.raiser), In: r.in, Input: input,
-			Prompt: prompt.Render(prompt.Reply{Setting: r.job, Findings: input.Findings}),
+		answer, err := r.Agents.Reply(ctx, calls.Question{
+			Key: r.key(b.name("reply-"+string(b.raiser), "-"), b.items), Label: b.name("reply", " "), Role: protocol.RoleReply, Seat: r.seat(b.raiser), In: r.in,
+			Input:  protocol.Input{Type: r.kind, Findings: b.items},
+			Prompt: prompt.Render(prompt.Reply{Setting: r.job, Findings: b.items, Dismissed: takenFor(dismissals, b.findings)}),
 		})
 		triage.RecordReplies(b.findings, answer.Replies)
 		return err
 	})
+}
+
+// takenFor lists, once each, the dismissed issues that the findings were taken for.
+func takenFor(dismissals triage.Dismissals, findings []*issue.Finding) (items []protocol.Item) {
+	listed := map[string]bool{}
+	for _, finding := range findings {
+		dismissed, taken := dismissals.TakenFor(*finding)
+		if taken && !listed[dismissed.ID] {
+			listed[dismissed.ID] = true
+			items = append(items, protocol.Item{ID: dismissed.ID, Finding: dismissed.Finding})
+		}
+	}
+	return items
 }

@@ -24,7 +24,7 @@ func (r *round) collect(opinions []opinion) (findings []*issue.Finding) {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Title, b.Title))
 	})
 	earlier := 0
-	for _, old := range r.Run.Issues {
+	for _, old := range r.opening.Issues() {
 		earlier += len(old.Findings)
 	}
 	for i, finding := range findings {
@@ -39,10 +39,12 @@ func (r *round) confine(found protocol.Finding) protocol.Finding {
 	if found.File == "" {
 		return found
 	}
-	file := path.Clean(strings.TrimPrefix(found.File, r.in.Path+"/"))
-	if first, _, _ := strings.Cut(file, "/"); !filepath.IsLocal(file) || strings.EqualFold(first, ".git") {
+	file := path.Clean(strings.TrimPrefix(found.File, r.in.Dir()+"/"))
+	first, _, _ := strings.Cut(file, "/")
+	if !filepath.IsLocal(file) || strings.EqualFold(first, ".git") {
 		found.Detail += fmt.Sprintf("\n(The reviewer named %q, which is not in the repository.)", found.File)
-		file, found.Line = "", 0
+		file = ""
+		found.Line = 0
 	}
 	found.File = file
 	return found
@@ -83,16 +85,17 @@ const maxOtherPlaces = 50
 
 // otherPlaces tells of the findings that were linked to an issue from elsewhere, so that one loose link leaves none unfixed.
 func otherPlaces(i issue.Issue) string {
-	var told strings.Builder
+	var places strings.Builder
 	seen := []string{issue.Place(i.Finding)}
 	for _, f := range i.Findings {
 		withdrawn := f.Reply != nil && f.Reply.Stance == protocol.Withdraw
-		if place := issue.Place(f.Finding); !withdrawn && !slices.Contains(seen, place) && len(seen) <= maxOtherPlaces {
+		place := issue.Place(f.Finding)
+		if !withdrawn && !slices.Contains(seen, place) && len(seen) <= maxOtherPlaces {
 			seen = append(seen, place)
-			fmt.Fprintf(&told, "\n\nAlso reported at %s, as %q: %s", place, text.Line(f.Title, 200), text.Line(f.Detail, 500))
+			fmt.Fprintf(&places, "\n\nAlso reported at %s, as %q: %s", place, text.Line(f.Title, 200), text.Line(f.Detail, 500))
 		}
 	}
-	return told.String()
+	return places.String()
 }
 
 // testApplies says whether an issue's fix must pass its proof. A person who asks for another fix has not agreed to the test.

@@ -1,154 +1,162 @@
 package review
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
+	"twofold/internal/calls"
 	"twofold/internal/event"
+	"twofold/internal/git"
 	"twofold/internal/issue"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
-	"twofold/internal/session"
-	"twofold/internal/store"
+	"twofold/internal/run"
 )
 
-// nextFix says what a fixer can do now, or is nil.
-func (l *Loop) nextFix() *store.Fix {
-	fix := &store.Fix{}
-	open := l.issuesIn(issue.Open)
-	if len(open) > 0 {
-		if _, _, guided := l.chooseSkill(); !guided {
-			open = slices.DeleteFunc(open, NeedsSkill)
-		}
-	}
-	if len(open) > 0 {
-		fix.Reasons = append(fix.Reasons, protocol.ReasonReview)
-		for _, one := range prompt.Batches(open, issueItem)[0] {
-			fix.Issues = append(fix.Issues, one.ID)
-		}
-	}
-	if l.Run.Gate.Retries > 0 && l.qaOpen() {
-		fix.Reasons = append(fix.Reasons, protocol.ReasonQA)
-	}
-	if l.Run.Gate.Retries > 0 && len(l.red()) > 0 {
-		fix.Reasons = append(fix.Reasons, protocol.ReasonChecks)
-	}
-	if len(fix.Reasons) == 0 {
-		return nil
-	}
-	return fix
+// fixer is the fixer's call that is on record.
+type fixer struct {
+	Loop
+	issues []issue.Issue
+	guide  *guide
 }
 
-// fix makes the fixer's call that is on record, and settles what came of it.
-func (l *Loop) fix(ctx context.Context) error {
-	fix := l.state.Fix
-	issues := l.issuesWhere(func(i issue.Issue) bool { return i.State == issue.Open && slices.Contains(fix.Issues, i.ID) })
-	if len(issues) < len(fix.Issues) {
-		// A person has dismissed one while the run was stopped.
-		return l.AbandonFix(ctx)
+func (f fixer) order() run.Fix { return *f.progress().Fix }
+
+// beginFix takes as many of the open issues as fit one prompt.
+func (l Loop) beginFix(hasSkill bool) error {
+	var began run.FixBegan
+	if fixable := l.run().Fixable(hasSkill); len(fixable) > 0 {
+		for _, one := range prompt.Batches(fixable, issueItem)[0] {
+			began.Issues = append(began.Issues, one.ID)
+		}
 	}
-	l.enter(event.PhaseFix, max(l.state.Rounds, 1))
-	if !fix.Prepared || fix.Losses != l.in.Losses() {
-		if err := l.prepareFix(ctx, issues); err != nil {
+	return l.Journal.Apply(began)
+}
+
+// fix makes the call, and settles what came of it.
+func (l Loop) fix(ctx context.Context, guide *guide) error {
+	order := l.progress().Fix
+	issues := slices.DeleteFunc(l.run().IssuesIn(l.stage, issue.Open), func(i issue.Issue) bool { return !slices.Contains(order.Issues, i.ID) })
+	if order.Outdated || len(issues) < len(order.Issues) {
+		return l.AbandonFix(ctx) // A person has decided one of them while the run was stopped.
+	}
+	l.enter(event.PhaseFix, max(l.progress().Rounds, 1))
+	f := fixer{Loop: l, issues: issues, guide: guide}
+	if !l.run().FixIsPrepared(l.stage) {
+		if err := f.prepare(ctx); err != nil {
 			return err
 		}
 	}
-	ask, err := l.fixAsk(ctx, issues)
+	question, err := f.question(ctx)
 	if err != nil {
 		return err
 	}
-	answer, err := session.Call[protocol.WorkAnswer](ctx, l.Session, ask)
+	answer, err := l.Agents.Work(ctx, question)
 	if err != nil {
 		return err
 	}
-	return l.settleFix(ctx, issues, answer)
+	return f.settle(ctx, answer)
 }
 
 // AbandonFix gives up the fixer's call that is under way, and keeps its edits as a patch.
 // Commits stay: a sandboxed fixer cannot make any, so they are a person's.
-func (l *Loop) AbandonFix(ctx context.Context) error {
-	if l.state.Fix != nil && l.state.Fix.Prepared {
-		head, err := l.in.HeadByHand(ctx)
-		if err == nil {
-			err = l.in.KeepAsideSince(ctx, head, "an unfinished fix")
-		}
-		if err != nil {
+func (l Loop) AbandonFix(ctx context.Context) error {
+	if order := l.progress().Fix; order != nil && order.Prepared {
+		if err := l.in.SetAsideUncommitted(ctx, "an unfinished fix"); err != nil {
 			return err
 		}
 	}
-	if err := l.Update(func() { l.state.Fix = nil }); err != nil || l.Run.Delivery.Conflict != nil {
+	if err := l.Journal.Apply(run.FixAbandoned{Stage: l.stage}); err != nil {
 		return err
 	}
 	return l.TakeEdits(ctx)
 }
 
-// prepareFix makes the workspace ready to build, and adds the tests that proved the issues.
-func (l *Loop) prepareFix(ctx context.Context, issues []issue.Issue) error {
-	if l.stage == issue.StageChange && l.state.Type == protocol.TypeCode {
-		if err := l.in.SetUp(ctx); err != nil {
+// prepare makes the workspace ready to build, and adds the tests that proved the issues.
+func (f fixer) prepare(ctx context.Context) error {
+	if f.stage == issue.StageChange && f.progress().Type == protocol.TypeCode {
+		if err := f.in.Prepare(ctx); err != nil {
 			return err
 		}
 	}
-	return l.in.Chore(ctx, store.ChoreGit, func() (func(), error) {
-		var placed, unplaced []string
-		for _, one := range issues {
-			if !testApplies(one) || slices.Contains(l.state.Guarded, one.ID) {
-				continue
-			}
-			fitted, err := l.in.Apply(ctx, strings.NewReader(one.Proof.Test))
-			switch {
-			case err != nil:
-				return nil, err
-			case fitted:
-				placed = append(placed, one.ID)
-			default:
-				unplaced = append(unplaced, one.ID)
-			}
-		}
-		start, err := l.in.StageWork(ctx)
-		return func() {
-			fix := l.state.Fix
-			fix.Prepared, fix.Start, fix.Proved, fix.Unplaced, fix.Losses = true, start, placed, unplaced, l.in.Losses()
-		}, err
+	return f.in.Chore(ctx, func(tree git.Worktree) ([]run.Change, error) {
+		prepared, err := f.placeTests(ctx, tree)
+		return []run.Change{prepared}, err
 	})
 }
 
-func (l *Loop) fixKey() string { return l.named(fmt.Sprintf("fix-%d", l.state.FixCalls)) }
-
-func (l *Loop) fixAsk(ctx context.Context, issues []issue.Issue) (ask session.Ask, err error) {
-	fix := l.state.Fix
-	data := prompt.Fix{Issues: itemsOf(issues, issueItem), Unplaced: fix.Unplaced}
+func (f fixer) placeTests(ctx context.Context, tree git.Worktree) (prepared run.FixPrepared, err error) {
 	var files []string
-	for _, one := range issues {
+	for _, one := range f.issues {
+		if !testApplies(one) || slices.Contains(f.progress().Guarded, one.ID) {
+			continue
+		}
+		fitted, err := tree.Apply(ctx, strings.NewReader(one.Proof.Test))
+		switch {
+		case err != nil:
+			return prepared, err
+		case fitted:
+			prepared.Proved = append(prepared.Proved, one.ID)
+			files = append(files, one.Proof.Files...)
+		default:
+			prepared.Unplaced = append(prepared.Unplaced, one.ID)
+		}
+	}
+	prepared.Start, err = tree.Stage(ctx, files)
+	if err != nil || len(files) == 0 {
+		return prepared, err
+	}
+	return prepared, f.Repo.Hold(ctx, f.run().ID(), prepared.Start)
+}
+
+func (f fixer) question(ctx context.Context) (calls.Question, error) {
+	current := f.run()
+	data := f.brief(ctx)
+	question := calls.Question{
+		Key: current.FixKey(f.stage), Label: "fix", Role: protocol.RoleFix, Seat: current.Config().Roles.Fixer, In: f.in,
+		Input: protocol.Input{Type: f.progress().Type, Reasons: f.order().Reasons, Findings: data.Issues},
+	}
+	if len(f.issues) > 0 {
+		skill, err := f.exportSkill()
+		if err != nil {
+			return question, err
+		}
+		data.Skill = skill
+	}
+	if data.Skill != nil {
+		question.ReadDirs = []string{data.Skill.Dir}
+	}
+	question.Prompt = prompt.Render(data)
+	return question, nil
+}
+
+// brief gathers what the fixer is to deal with.
+func (f fixer) brief(ctx context.Context) prompt.Fix {
+	current := f.run()
+	order := f.order()
+	data := prompt.Fix{Issues: itemsOf(f.issues, issueItem), Unplaced: order.Unplaced}
+	var files []string
+	for _, one := range f.issues {
 		files = append(files, one.File)
 		if one.Tries > 0 {
 			data.Retried = append(data.Retried, one.ID)
 		}
 	}
-	data.Setting = l.Setting(ctx, l.state.Type, files)
-	for _, guarded := range l.guarded() {
+	// Before the first round there is no type, and the checks are about code.
+	data.Setting = f.Agents.Setting(ctx, cmp.Or(f.progress().Type, protocol.TypeCode), files)
+	for _, guarded := range f.guarded() {
 		data.Guarded = append(data.Guarded, guarded.Proof.Files...)
 	}
-	if l.hasChecks() {
-		data.Checks = l.Run.Config.Checks
+	if current.HasChecks() {
+		data.Checks = current.Config().Checks
 	}
-	if slices.Contains(fix.Reasons, protocol.ReasonQA) {
-		data.QA = l.Run.Gate.QA
+	if order.IsFor(protocol.ReasonQA) {
+		data.QA = current.Gate().QA
 	}
-	if slices.Contains(fix.Reasons, protocol.ReasonChecks) {
-		data.Red = l.red()
+	if order.IsFor(protocol.ReasonChecks) {
+		data.Red = run.Red(current.Gate().Checks)
 	}
-	ask = session.Ask{
-		Key: l.fixKey(), Label: "fix", Role: protocol.RoleFix, Seat: l.Run.Config.Roles.Fixer, In: l.in, Input: l.Input(),
-	}
-	ask.Input.Type, ask.Input.Reasons, ask.Input.Findings = l.state.Type, fix.Reasons, data.Issues
-	if len(issues) > 0 {
-		if data.Skill, err = l.exportSkill(); data.Skill != nil {
-			ask.ReadDirs = []string{data.Skill.Dir}
-		}
-	}
-	ask.Prompt = prompt.Render(data)
-	return ask, err
+	return data
 }

@@ -3,50 +3,47 @@ package review
 import (
 	"cmp"
 	"context"
-	"strings"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
 
 	"twofold/internal/change"
+	"twofold/internal/config"
 	"twofold/internal/event"
 	"twofold/internal/issue"
+	"twofold/internal/parallel"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
-	"twofold/internal/session"
-	"twofold/internal/text"
-	"twofold/internal/triage"
+	"twofold/internal/run"
 )
 
-// round is one pass over one commit. Nothing of it is in the state until it ends:
+// round is one pass over one commit. Nothing that is said in it is in the state until it ends:
 // a resumed round is worked out again from its stored answers.
 type round struct {
-	*Loop
-	number int
-	// delta says that change holds only what is new since the last round.
-	delta  bool
-	change change.Change
-	kind   protocol.TargetType
-	job    prompt.Setting
+	Loop
+	// opening is the run as the round found it, with its settings and its loop.
+	opening  run.Run
+	settings config.Config
+	loop     run.Loop
+	number   int
+
+	// delta says that change holds only what is new since the last round. whole is the whole change, where QA needs it.
+	delta         bool
+	change, whole change.Change
+	kind          protocol.TargetType
+	team          []protocol.Focus
+	job           prompt.Setting
 
 	findings []*issue.Finding
-	// examinable leaves out what a person has dismissed: nobody is asked about that again.
-	examinable []*issue.Finding
-	holding    map[string]bool
-	qaAnswer   *protocol.QAAnswer
+	holding  map[string]bool
+	qaAnswer *protocol.QAAnswer
 }
 
-func (l *Loop) round(ctx context.Context) error {
-	r := &round{Loop: l, number: l.state.Rounds + 1, delta: l.state.Reviewed != ""}
-	if err := r.prepare(ctx); err != nil {
-		return err
-	}
-	r.enter(event.PhaseReview, r.number)
-	judges := []func() error{func() error { return r.review(ctx) }}
-	if r.hasQA() {
-		judges = append(judges, func() error { return r.qa(ctx) })
-	}
-	if err := r.in.ReadOnly(ctx, func() error { return session.Together(len(judges), judges...) }); err != nil {
-		return err
-	}
-	for _, step := range []func(context.Context) error{r.examine, r.reply, r.prove} {
+func (l Loop) round(ctx context.Context) error {
+	loop := l.progress()
+	r := &round{Loop: l, opening: l.run(), settings: l.run().Config(), loop: loop, number: loop.Rounds + 1, delta: loop.Reviewed != ""}
+	for _, step := range []func(context.Context) error{r.load, r.judge, r.examine, r.reply, r.prove} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -54,36 +51,89 @@ func (l *Loop) round(ctx context.Context) error {
 	return r.settle()
 }
 
-func (r *round) prepare(ctx context.Context) (err error) {
-	if r.hasQA() {
-		if err := r.in.SetUp(ctx); err != nil {
+// load reads the change, and chooses how it is to be reviewed.
+func (r *round) load(ctx context.Context) (err error) {
+	span := change.Span{From: r.loop.From, To: r.in.Head(), Paths: r.loop.Paths, Base: r.opening.Base()}
+	if !r.delta || r.opening.HasQA() {
+		r.whole, err = change.Load(ctx, r.in.Git(), span)
+		if err != nil {
+			return err
+		}
+		if len(r.whole.Sections) == 0 {
+			return errors.Join(r.Journal.Apply(leftOutOf(r.whole)), r.opening.Unreviewable(r.whole.Files))
+		}
+	}
+	r.change = r.whole
+	if r.delta {
+		r.change, err = change.LoadSince(ctx, r.in.Git(), span, r.loop.Reviewed)
+		if err != nil {
 			return err
 		}
 	}
-	span := change.Span{From: r.state.From, To: r.in.Head(), Paths: r.state.Paths, Base: r.Run.Base}
-	if r.delta {
-		r.change, err = change.LoadSince(ctx, r.in.Dir, span, r.state.Reviewed)
-	} else {
-		r.change, err = change.Load(ctx, r.in.Dir, span)
+	r.chooseKindAndTeam()
+	r.job = r.Agents.Setting(ctx, r.kind, r.change.Files)
+	r.job.Memory = r.opening.Memory()
+	return nil
+}
+
+// chooseKindAndTeam keeps those of the first round, except that code is reviewed as code whenever a fix brings some in.
+func (r *round) chooseKindAndTeam() {
+	shown := r.change.Shown()
+	r.loop.Type = cmp.Or(r.loop.Type, change.TypeOf(shown))
+	r.kind = r.loop.Type
+	if !r.loop.TypeGiven && change.HasCode(shown) {
+		r.kind = protocol.TypeCode
 	}
+	switch {
+	case len(r.settings.Focus) > 0:
+		r.team = r.settings.Focus
+	case r.loop.Team != nil:
+		r.team = r.loop.Team
+	default:
+		r.team = change.TeamFor(r.loop.Type, shown, r.opening.Task() != "")
+	}
+}
+
+func leftOutOf(loaded change.Change) run.LeftOut {
+	files := map[string]string{}
+	for file, why := range loaded.LeftOut {
+		files[file] = string(why)
+	}
+	return run.LeftOut{Files: files}
+}
+
+// hasNothingToRead says that only left-out files are new since the last round, and that no fix waits to be confirmed.
+func (r *round) hasNothingToRead() bool {
+	return len(r.change.Sections) == 0 && len(r.issuesIn(issue.FixUnreviewed)) == 0
+}
+
+// judge has QA and both sides look at the commit, all at once.
+func (r *round) judge(ctx context.Context) error {
+	var judges []func() error
+	if !r.hasNothingToRead() {
+		judges = append(judges, func() error { return r.review(ctx) })
+	}
+	if r.opening.HasQA() {
+		if err := r.prepareForQA(ctx); err != nil {
+			return err
+		}
+		judges = append(judges, func() error { return r.qa(ctx) })
+	}
+	r.enter(event.PhaseReview, r.number)
+	return r.Agents.ReadOnly(ctx, r.in, func() error { return parallel.All(judges...) })
+}
+
+// settle enters the round in the state, which triages it.
+func (r *round) settle() error {
+	err := r.Journal.Apply(leftOutOf(r.change), run.RoundEnded{
+		Type: r.loop.Type, Team: r.team, Unread: r.hasNothingToRead(), Findings: r.answered(), Holding: r.holding, QA: r.qaAnswer,
+	})
 	if err != nil {
 		return err
 	}
-	shown := r.change.Shown()
-	r.View(func() {
-		r.state.Type = cmp.Or(r.state.Type, change.TypeOf(shown))
-		if r.state.Team == nil {
-			r.state.Team = change.TeamFor(r.state.Type, shown, r.Run.Task != "")
-		}
-		if len(r.Run.Config.Focus) > 0 {
-			r.state.Team = r.Run.Config.Focus
-		}
-	})
-	if r.kind = r.state.Type; !r.state.TypeGiven && change.HasCode(shown) {
-		r.kind = protocol.TypeCode
-	}
-	r.job = r.setting(ctx, r.kind, r.change.Files)
-	return nil
+	r.tellOfQA()
+	r.announce(r.opening)
+	return r.writeRoundFiles()
 }
 
 // answered returns the findings with all that has been said about them so far.
@@ -95,45 +145,27 @@ func (r *round) answered() []issue.Finding {
 	return findings
 }
 
-func (r *round) rules() triage.Rules {
-	rules := triage.Rules{FixMinor: r.Run.Config.FixMinor, Agents: [2]string{r.seat(issue.First).Agent(), r.seat(issue.Second).Agent()}}
-	for _, earlier := range r.allIssues() {
-		rules.Earlier = append(rules.Earlier, earlier.ID)
-	}
-	return rules
+func (r *round) issuesIn(states ...issue.State) []issue.Issue {
+	return r.opening.IssuesIn(r.stage, states...)
 }
 
-// settle triages the round and enters it in the state.
-func (r *round) settle() error {
-	earlier := r.Run.Issues
-	err := r.Update(func() {
-		r.Run.Issues = triage.Carry(earlier, triage.Triage(r.answered(), r.rules()), r.stage, r.holding)
-		if !r.delta && r.number > 1 || r.state.NotReviewed == nil {
-			r.state.NotReviewed = map[string]string{}
-		}
-		for file, why := range r.change.LeftOut {
-			r.state.NotReviewed[file] = string(why)
-		}
-		r.state.Rounds, r.state.Reviewed, r.state.Judging, r.state.Proofs = r.number, r.in.Head(), "", nil
-		if r.qaAnswer != nil {
-			gate := &r.Run.Gate
-			if gate.QA, gate.QAOpen = r.qaAnswer, r.qaAnswer.Status != protocol.Pass; gate.QAOpen {
-				gate.Caught = append(gate.Caught, r.qaAnswer.Issues...)
-			}
-		}
-	})
-	if err != nil {
-		return err
+func (r *round) seat(side issue.Side) config.Seat { return r.settings.Roles.Reviewers[side.Index()] }
+
+// key names a call by the commits and the findings that it is about. Stored answers are found by it, so it may never change.
+func (r *round) key(name string, about []protocol.Item) string {
+	hash := sha256.New()
+	fmt.Fprint(hash, r.loop.From, r.loop.Reviewed, r.loop.Judging)
+	_ = json.NewEncoder(hash).Encode(about) // Plain data, into a hash: neither can fail.
+	return run.CallKey(r.stage, fmt.Sprintf("round%d-%s-%x", r.number, name, hash.Sum(nil)[:4]))
+}
+
+// share is one of the calls that a large job is split into.
+type share struct{ index, count int }
+
+// name tells the calls of a job apart when it takes several.
+func (s share) name(job, separator string) string {
+	if s.count == 1 {
+		return job
 	}
-	if r.qaOpen() {
-		r.Say("QA failed the change: " + r.qaAnswer.Summary)
-	} else if r.qaAnswer != nil && len(r.qaAnswer.Issues) > 0 {
-		r.Warn("QA passed the change, yet listed: " + text.Line(strings.Join(r.qaAnswer.Issues, "; "), 1000))
-	}
-	for i, settled := range r.Run.Issues {
-		if i >= len(earlier) || earlier[i].State != settled.State {
-			r.Emit(event.Settled{Issue: settled})
-		}
-	}
-	return r.writeRoundFiles()
+	return fmt.Sprintf("%s%s%d", job, separator, s.index+1)
 }

@@ -13,7 +13,7 @@ import (
 const planRounds = "plan"
 
 func (r *round) writeRoundFiles() error {
-	dir := r.Owner.Dir()
+	dir := r.Journal.Dir()
 	if r.stage == issue.StagePlan {
 		dir = filepath.Join(dir, planRounds)
 	}
@@ -21,9 +21,9 @@ func (r *round) writeRoundFiles() error {
 		return err
 	}
 	files := report.RoundFiles(report.Round{
-		Number: r.number, Head: string(r.in.Head()), Team: r.state.Team,
+		Number: r.number, Head: string(r.in.Head()), Team: r.team,
 		Reviewers: [2]string{string(r.seat(issue.First)), string(r.seat(issue.Second))},
-		Issues:    r.allIssues(),
+		Issues:    r.run().IssuesOf(r.stage),
 	})
 	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), safefile.FileMode); err != nil {

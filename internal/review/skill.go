@@ -4,36 +4,44 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"twofold/internal/issue"
 	"twofold/internal/prompt"
-	"twofold/internal/protocol"
+	"twofold/internal/run"
 	"twofold/internal/skill"
 )
 
-// NeedsSkill says that an issue is too large to fix with no guidance.
-func NeedsSkill(i issue.Issue) bool {
-	return i.FixKind != protocol.Trivial && (i.Decision == nil || i.Decision.Action != issue.Instruct)
+// guide is the skill that was chosen for a fixer, and why.
+type guide struct {
+	skill.Skill
+	why string
 }
 
-// chooseSkill looks anew each time, and in the user's checkout: the worktree is the agents' to write.
-func (l *Loop) chooseSkill() (chosen skill.Skill, why string, ok bool) {
-	skills, warnings := skill.Discover(skill.PlacesFor(l.Repo.Path, l.Run.Config.BuiltinSkills))
-	for _, warning := range warnings {
-		l.Warn(warning)
-	}
-	return skill.Choose(skills, l.state.Type)
-}
-
-// exportSkill copies the chosen skill to where any fixer can read it. It returns nil if there is none.
-func (l *Loop) exportSkill() (*prompt.Skill, error) {
-	chosen, why, ok := l.chooseSkill()
-	if !ok {
-		l.Note("No skill was found, so fixes are made inline.")
+// findGuide returns nil if there is no skill, or no issue for one to help with.
+// It looks anew each time, and in the user's checkout: the worktree is the agents' to write.
+func (l Loop) findGuide() (found *guide, warnings []string) {
+	current := l.run()
+	if current.Subject() == run.ReadOnlyReview || len(current.IssuesIn(l.stage, issue.Open)) == 0 {
 		return nil, nil
 	}
-	l.Note(fmt.Sprintf("Fixing with the skill %s: %s.", chosen.Name, why))
-	exported := &prompt.Skill{Name: chosen.Name, Body: chosen.Body, Dir: l.Scratch("skill")}
+	skills, warnings := skill.Discover(skill.PlacesFor(l.Repo.Path, current.Config().BuiltinSkills))
+	chosen, why, ok := skill.Choose(skills, l.progress().Type)
+	if !ok {
+		return nil, warnings
+	}
+	return &guide{Skill: chosen, why: why}, warnings
+}
+
+// exportSkill copies the fixer's skill to where any agent can read it. It returns nil if there is none.
+func (f fixer) exportSkill() (*prompt.Skill, error) {
+	chosen := f.guide
+	if chosen == nil {
+		f.Journal.Note("No skill was found, so fixes are made inline.")
+		return nil, nil
+	}
+	f.Journal.Note(fmt.Sprintf("Fixing with the skill %s: %s.", chosen.Name, chosen.why))
+	exported := &prompt.Skill{Name: chosen.Name, Body: chosen.Body, Dir: filepath.Join(f.run().ScratchDir(), "skill")}
 	if err := os.RemoveAll(exported.Dir); err != nil {
 		return nil, err
 	}

@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"twofold/internal/agent"
+	"twofold/internal/calls"
 	"twofold/internal/change"
 	"twofold/internal/issue"
+	"twofold/internal/parallel"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
-	"twofold/internal/session"
 	"twofold/internal/triage"
 )
 
@@ -35,104 +36,126 @@ type opinion struct {
 	protocol.ReviewAnswer
 }
 
+// reading is what every reviewer is given in one call: a part of the change, and fixes to confirm.
+type reading struct {
+	share
+	part      change.Part
+	toConfirm []protocol.Item
+}
+
 // review has both sides read every part of the change, and collects their findings and their word on earlier fixes.
 func (r *round) review(ctx context.Context) error {
-	parts, fixed := r.change.Parts(), prompt.Batches(r.issuesIn(issue.FixUnreviewed), issueItem)
-	count := max(len(parts), len(fixed))
-	opinions := make([][]opinion, count)
+	readings := r.readings()
+	opinions := make([][]opinion, len(readings))
 	var jobs []func() error
-	for i := range count {
-		part, toConfirm := change.Part{Files: []string{}}, []protocol.Item{}
-		if i < len(parts) {
-			part = parts[i]
-		}
-		if i < len(fixed) {
-			toConfirm = itemsOf(fixed[i], issueItem)
-		}
+	for i, one := range readings {
 		jobs = append(jobs, func() (err error) {
-			opinions[i], err = r.reviewPart(ctx, part, toConfirm, i, count)
+			opinions[i], err = r.read(ctx, one)
 			return err
 		})
 	}
-	if err := session.Together(partsAtOnce, jobs...); err != nil {
+	if err := parallel.Do(partsAtOnce, jobs...); err != nil {
 		return err
 	}
 	all := slices.Concat(opinions...)
-	var words [2][][]protocol.FixCheck
+	var onFixes [2][][]protocol.FixCheck
 	for _, one := range all {
-		words[one.side.Index()] = append(words[one.side.Index()], one.Fixes)
+		onFixes[one.side.Index()] = append(onFixes[one.side.Index()], one.Fixes)
 	}
-	r.holding, r.findings = triage.Holding(words), r.collect(all)
+	r.holding = triage.Holding(onFixes)
+	r.findings = r.collect(all)
 	return nil
 }
 
-func (r *round) reviewPart(ctx context.Context, part change.Part, toConfirm []protocol.Item, index, count int) ([]opinion, error) {
+func (r *round) readings() []reading {
+	parts := r.change.Parts()
+	fixed := prompt.Batches(r.issuesIn(issue.FixUnreviewed), issueItem)
+	readings := make([]reading, max(len(parts), len(fixed)))
+	for i := range readings {
+		readings[i] = reading{share: share{index: i, count: len(readings)}, part: change.Part{Files: []string{}}, toConfirm: []protocol.Item{}}
+		if i < len(parts) {
+			readings[i].part = parts[i]
+		}
+		if i < len(fixed) {
+			readings[i].toConfirm = itemsOf(fixed[i], issueItem)
+		}
+	}
+	return readings
+}
+
+func (r *round) read(ctx context.Context, given reading) ([]opinion, error) {
 	shared := prompt.Render(prompt.Review{
-		Setting: r.job, Round: r.number, Whole: r.state.Whole && !r.delta, Delta: r.delta, Part: index + 1, Parts: count,
-		Diff: part.Diff(), LeftOut: r.leftOut(), Fixed: toConfirm,
+		Setting: r.job, Round: r.number, Whole: r.loop.Whole && !r.delta, Delta: r.delta, Part: given.index + 1, Parts: given.count,
+		Diff: given.part.Diff(), LeftOut: r.leftOut(), Fixed: given.toConfirm,
 		Settled: r.issuesIn(issue.Fixed, issue.Informational, issue.Withdrawn, issue.Dismissed),
 	})
 	opinions := []opinion{{side: issue.Second, focus: protocol.FocusAll}}
-	for _, focus := range r.state.Team {
+	for _, focus := range r.team {
 		opinions = append(opinions, opinion{side: issue.First, focus: focus})
 	}
 	cached := make(chan struct{})
 	markCached := sync.OnceFunc(func() { close(cached) })
-	if !r.Agents[r.seat(issue.First).Agent()].Capabilities().SharesPromptCache || len(shared) < worthCacheBytes {
+	if !r.Agents.Capabilities(r.seat(issue.First)).SharesPromptCache || len(shared.Text) < worthCacheBytes {
 		markCached()
 	}
-	var calls []func() error
+	var reviewers []func() error
 	for i := range opinions {
 		one := &opinions[i]
-		ask := r.reviewAsk(*one, index, count)
-		ask.Shared, ask.Input.Files, ask.Input.Fixed = shared, part.Files, toConfirm
-		calls = append(calls, func() (err error) {
+		question := r.reviewQuestion(*one, given, shared)
+		reviewers = append(reviewers, func() (err error) {
 			switch {
-			case one.focus == r.state.Team[0]:
-				ask.OnLife = markCached
+			case one.focus == r.team[0]:
+				question.OnLife = markCached
 				defer markCached()
 			case one.side == issue.First:
-				select {
-				case <-cached:
-				case <-time.After(cachePatience):
-				}
+				awaitCache(cached)
 			}
-			one.ReviewAnswer, err = session.Call[protocol.ReviewAnswer](ctx, r.Session, ask)
-			// A reviewer's word on a fix that it was not shown is worth nothing.
-			one.Fixes = slices.DeleteFunc(one.Fixes, func(word protocol.FixCheck) bool {
-				return !slices.ContainsFunc(toConfirm, func(item protocol.Item) bool { return item.ID == word.ID })
-			})
+			one.ReviewAnswer, err = r.Agents.Review(ctx, question)
+			one.Fixes = onlyAbout(given.toConfirm, one.Fixes)
 			return err
 		})
 	}
-	return opinions, session.Together(len(calls), calls...)
+	return opinions, parallel.All(reviewers...)
 }
 
-func (r *round) reviewAsk(reviewer opinion, index, count int) session.Ask {
-	ask := session.Ask{
-		Key:   r.key(numbered("review-"+string(reviewer.focus), "-part", index, count), nil),
-		Label: numbered("review "+string(reviewer.focus), ", part ", index, count),
-		Role:  protocol.RoleReview, Seat: r.seat(reviewer.side), In: r.in, Input: r.input(),
+func awaitCache(cached <-chan struct{}) {
+	select {
+	case <-cached:
+	case <-time.After(cachePatience):
 	}
-	ask.Input.Focus, ask.Input.Round = reviewer.focus, r.number
+}
+
+// onlyAbout drops a reviewer's word on any fix that it was not shown.
+func onlyAbout(shown []protocol.Item, words []protocol.FixCheck) []protocol.FixCheck {
+	return slices.DeleteFunc(words, func(word protocol.FixCheck) bool {
+		return !slices.ContainsFunc(shown, func(item protocol.Item) bool { return item.ID == word.ID })
+	})
+}
+
+func (r *round) reviewQuestion(reviewer opinion, given reading, shared prompt.Prompt) calls.Question {
+	question := calls.Question{
+		Key:   r.key(given.name("review-"+string(reviewer.focus), "-part"), nil),
+		Label: given.name("review "+string(reviewer.focus), ", part "),
+		Role:  protocol.RoleReview, Seat: r.seat(reviewer.side), In: r.in, Shared: shared, Shows: given.part.Pieces(),
+		Input: protocol.Input{Type: r.kind, Focus: reviewer.focus, Round: r.number, Files: given.part.Files, Fixed: given.toConfirm},
+	}
 	own := prompt.Focus{Setting: r.job, Focus: reviewer.focus}
-	if reviewer.side == issue.Second && r.Agents[ask.Seat.Agent()].Capabilities().SubAgents {
+	if reviewer.side == issue.Second && r.Agents.Capabilities(question.Seat).SubAgents {
 		own.Delegates = delegates
-		for _, area := range delegates {
-			ask.SubAgents = append(ask.SubAgents, agent.SubAgent{
-				Name: string(area), Description: fmt.Sprintf("Reviews the named files for %s, read-only.", area),
-				Instructions: prompt.Render(prompt.Area{Setting: r.job, Focus: area}),
-			})
-		}
+		question.SubAgents = r.subAgents()
 	}
-	ask.Prompt = prompt.Render(own)
-	return ask
+	question.Prompt = prompt.Render(own)
+	return question
 }
 
-func (r *round) input() protocol.Input {
-	input := r.Input()
-	input.Type = r.kind
-	return input
+func (r *round) subAgents() (all []agent.SubAgent) {
+	for _, area := range delegates {
+		all = append(all, agent.SubAgent{
+			Name: string(area), Description: fmt.Sprintf("Reviews the named files for %s, read-only.", area),
+			Instructions: prompt.Render(prompt.Area{Setting: r.job, Focus: area}).Text,
+		})
+	}
+	return all
 }
 
 func (r *round) leftOut() (lines []string) {

@@ -54,7 +54,8 @@ type addition struct {
 func additions(test protocol.Evidence) (all []addition) {
 	for _, section := range change.Sections(test.Test) {
 		header, hunks, _ := strings.Cut(section.Diff, "\n@@ ")
-		added, previous := addition{file: section.File, newFile: strings.Contains(header, "\nnew file mode ")}, ""
+		added := addition{file: section.File, newFile: strings.Contains(header, "\nnew file mode ")}
+		previous := ""
 		for line := range strings.Lines(text.Decode([]byte(hunks))) {
 			if content, ok := strings.CutPrefix(line, "+"); ok {
 				if !strings.HasPrefix(previous, "+") {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"twofold/internal/config"
 	"twofold/internal/proc"
 	"twofold/internal/protocol"
 	"twofold/internal/safefile"
@@ -34,12 +35,15 @@ func (d CallDir) File(name string) string { return filepath.Join(string(d), name
 
 // Receipt is a finished call: the one write that keeps it from being paid for again.
 type Receipt struct {
+	// Seat answered, and Question is a hash of what it was asked. The first release stored neither.
+	Seat     config.Seat `json:"seat,omitempty"`
+	Question string      `json:"question,omitempty"`
 	// Usage is that of the try that gave the answer.
 	Usage  protocol.Usage  `json:"usage"`
 	Answer json.RawMessage `json:"answer"`
 }
 
-// Receipt returns nil for a call that has not finished.
+// Receipt returns nil for a call that has not finished, or whose answer is damaged.
 func (d CallDir) Receipt() (*Receipt, error) {
 	raw, err := os.ReadFile(d.File(AnswerFile))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -47,11 +51,15 @@ func (d CallDir) Receipt() (*Receipt, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	return decodeReceipt(raw), nil
+}
+
+func decodeReceipt(raw []byte) *Receipt {
 	var receipt Receipt
 	if json.Unmarshal(raw, &receipt) != nil {
-		return nil, d.Forget() // A damaged answer is no answer.
+		return nil
 	}
-	return &receipt, nil
+	return &receipt
 }
 
 // Finish records the call's answer.
@@ -64,7 +72,8 @@ func (d CallDir) Finish(receipt Receipt) error {
 		return nil
 	}
 	// On a full disk, the prompt and the log make room for what was paid for.
-	_, _ = os.Truncate(d.File(PromptFile), 0), os.Truncate(d.File(OutputFile), 0)
+	_ = os.Truncate(d.File(PromptFile), 0)
+	_ = os.Truncate(d.File(OutputFile), 0)
 	return safefile.Write(d.File(AnswerFile), encoded)
 }
 
@@ -119,7 +128,8 @@ func (l *Log) Write(p []byte) (int, error) {
 func (l *Log) Close() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if cut := l.written - logHeadBytes - logTailBytes; cut > 0 {
+	cut := l.written - logHeadBytes - logTailBytes
+	if cut > 0 {
 		_, _ = fmt.Fprintf(l.file, "\n[%d bytes cut]\n", cut)
 	}
 	_, _ = l.file.WriteString(l.tail.String())

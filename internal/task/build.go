@@ -1,171 +1,152 @@
-// Package task turns a task into commits on the run's branch, and merges that branch once it has passed.
+// Package task turns a task into commits on the run's branch: it plans, and has coders work side by side.
 package task
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
+	"twofold/internal/calls"
 	"twofold/internal/event"
 	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/plan"
+	"twofold/internal/prompt"
 	"twofold/internal/protocol"
+	"twofold/internal/run"
 	"twofold/internal/schedule"
-	"twofold/internal/session"
-	"twofold/internal/store"
 	"twofold/internal/text"
+	"twofold/internal/workspace"
 )
+
+// Means is what a task is built with.
+type Means struct {
+	Journal    Journal
+	Repo       git.Repo
+	Agents     Agents
+	Workspaces Workspaces
+	Conflicts  Conflicts
+	// ReviewPlan returns nil once the plan in a worktree has passed its review.
+	ReviewPlan func(context.Context, *workspace.Workspace) error
+}
+
+// Journal is the run that has the task.
+type Journal interface {
+	Run() run.Run
+	Apply(...run.Change) error
+	Emit(event.Event)
+	Say(line string)
+	Note(line string)
+	Warn(line string)
+}
+
+// Agents calls the planner and the coders.
+type Agents interface {
+	Setting(ctx context.Context, kind protocol.TargetType, files []string) prompt.Setting
+	ReadOnly(ctx context.Context, in calls.Place, ask func() error) error
+	Plan(context.Context, calls.Question) (protocol.PlanAnswer, error)
+	Work(context.Context, calls.Question) (protocol.WorkAnswer, error)
+}
+
+// Workspaces has the run's worktrees.
+type Workspaces interface {
+	Open(ctx context.Context, name string, at git.ID) (*workspace.Workspace, error)
+	Drop(ctx context.Context, name string) error
+	DropOthers(context.Context) error
+}
+
+// Conflicts has a fixer resolve a merge.
+type Conflicts interface {
+	Resolve(ctx context.Context, in *workspace.Workspace, conflict run.Conflict, meeting string) error
+}
 
 // builder takes a run through planning and coding.
 type builder struct {
-	*session.Session
-	build *store.Build
-	pool  *pool
-	// main waits for the run's own worktree, with the base checked.
-	main func() (*session.Workspace, error)
+	Means
+	pool *pool
+	// checkedMain waits for the run's own worktree, with the base checked.
+	checkedMain func() (*workspace.Workspace, error)
 	// landing makes subtasks reach the branch one at a time.
 	landing sync.Mutex
 }
 
+func (b *builder) run() run.Run { return b.Journal.Run() }
+
 // Build plans and codes the task. The base is checked meanwhile, and a red one stops everything at once.
-func Build(ctx context.Context, s *session.Session) error {
-	b := &builder{Session: s, build: s.Run.Build}
-	if err := b.clearIdle(ctx); err != nil {
-		return err
-	}
-	work, abort := context.WithCancelCause(ctx)
-	b.pool = newPool(work, s)
-	b.main = sync.OnceValues(func() (*session.Workspace, error) { return b.checkBase(work) })
-	go func() {
-		if _, err := b.main(); err != nil {
-			abort(err)
-		}
-	}()
-	err := b.planAndCode(work)
-	if cause := context.Cause(work); err != nil && cause != nil {
-		err = cause
-	}
-	abort(nil)
-	_, _ = b.main()
-	b.pool.wait()
-	if err != nil && ctx.Err() != nil {
+func Build(ctx context.Context, with Means) error {
+	b := &builder{Means: with}
+	err := b.besideBaseCheck(ctx, b.planAndCode)
+	switch {
+	case err != nil && ctx.Err() != nil:
 		return err // Removing a large tree would keep Ctrl-C waiting.
-	} else if err != nil {
+	case err != nil:
 		return errors.Join(err, b.dropIdle(ctx))
 	}
-	if err := s.Update(func() { s.Run.Step = store.StepJudge }); err != nil {
+	if err := b.Workspaces.DropOthers(ctx); err != nil {
 		return err
 	}
-	return s.DropOthers(ctx)
+	return b.Journal.Apply(run.Coded{})
+}
+
+// besideBaseCheck returns once the work, the check and the preparing of worktrees have all ended.
+func (b *builder) besideBaseCheck(ctx context.Context, work func(context.Context) error) error {
+	ctx, abort := context.WithCancelCause(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer abort(nil)
+	b.pool = newPool(b.run(), b.Workspaces, &background)
+	b.checkedMain = sync.OnceValues(func() (*workspace.Workspace, error) { return b.checkBase(ctx) })
+	background.Go(func() {
+		if _, err := b.checkedMain(); err != nil {
+			abort(err)
+		}
+	})
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
 }
 
 func (b *builder) planAndCode(ctx context.Context) error {
-	if b.Run.Step == store.StepPlan {
+	if b.run().Next() == run.StepPlan {
 		if err := b.plan(ctx); err != nil {
 			return err
 		}
 	}
-	b.Emit(event.Entered{Phase: event.PhaseCode})
-	subtasks, byID := b.subtasks(), map[string]*store.Subtask{}
-	for _, subtask := range b.build.Subtasks {
-		byID[subtask.ID] = subtask
-	}
+	b.Journal.Emit(event.Entered{Phase: event.PhaseCode})
+	subtasks := b.run().Build().Plan()
 	b.pool.limit(len(subtasks))
-	err := schedule.Run(ctx, plan.Items(subtasks), b.Run.Config.Jobs, func(ctx context.Context, id string) error {
-		err := b.do(ctx, byID[id])
+	err := schedule.Run(ctx, plan.Items(subtasks), b.run().Config().Jobs, func(ctx context.Context, id string) error {
+		err := b.do(ctx, id)
 		if err != nil && ctx.Err() == nil && len(subtasks) > 1 {
 			// The run reports one failure, and only once the other coders have ended.
-			b.Say(fmt.Sprintf("The subtask %q has stopped: %s", id, text.Line(err.Error(), 300)))
+			b.Journal.Say(fmt.Sprintf("The subtask %q has stopped: %s", id, text.Line(err.Error(), 300)))
 		}
 		return err
 	})
 	if err != nil {
-		return session.Gravest(err)
+		return run.MainCause(err)
 	}
-	if changes, err := b.Repo.Changes(ctx, b.Run.Base, b.tip()); err != nil || len(changes) > 0 {
+	coded := b.run()
+	changes, err := b.Repo.Changes(ctx, coded.Base(), coded.Head())
+	if err != nil || len(changes) > 0 {
 		return err
 	}
-	return fault.New(fault.Blocked, "the subtasks together changed nothing", "`twofold discard "+b.Run.ID+"`, and start again with a task that says what is to change")
-}
-
-func (b *builder) subtasks() (subtasks []protocol.Subtask) {
-	for _, subtask := range b.build.Subtasks {
-		subtasks = append(subtasks, subtask.Subtask)
-	}
-	return subtasks
-}
-
-// tip is the last commit of the run's branch, which other subtasks are moving.
-func (b *builder) tip() (tip git.ID) {
-	b.View(func() { tip = b.Run.Head() })
-	return tip
-}
-
-func (b *builder) checkBase(ctx context.Context) (*session.Workspace, error) {
-	main, err := b.Main(ctx)
-	if err == nil {
-		// Even with nothing to check: QA will need it, and now it costs no time.
-		err = main.SetUp(ctx)
-	}
-	if err != nil || b.build.BaseSettled {
-		return main, err
-	}
-	checks, err := main.Check(ctx, main.Head(), b.Run.Config.Checks)
-	if err != nil {
-		return nil, err
-	}
-	red := store.Gate{Checks: checks}.Red()
-	if len(red) == 0 {
-		return main, b.Update(func() { b.build.BaseSettled = true })
-	}
-	var report strings.Builder
-	for _, check := range red {
-		fmt.Fprintf(&report, "\n$ %s\n%s", check.Command, lastLines(check.Output))
-	}
-	cure := "if the task is to mend them, resume with --red-ok; if the worktree lacks something, set `setup` or `copy` and resume with --reconfigure; otherwise mend the base and start again"
-	if strings.Contains(report.String(), "[exit status 127]") {
-		cure = "a command was not found: install it and resume, or correct `checks` or `setup` and resume with --reconfigure; if the task is to create it, use --red-ok"
-	}
-	return nil, fault.New(fault.Checks, "the checks are red on the base, before any change:"+report.String(), cure)
-}
-
-func lastLines(output string) string {
-	lines := strings.Split(output, "\n")
-	return strings.Join(lines[max(0, len(lines)-30):], "\n")
-}
-
-// clearIdle sets aside what a person has left in a stopped run's spare worktrees, which are about to be used or removed.
-func (b *builder) clearIdle(ctx context.Context) error {
-	for _, worktree := range b.Run.Worktrees[1:] {
-		coding := slices.ContainsFunc(b.build.Subtasks, func(subtask *store.Subtask) bool { return subtask.Worktree == worktree.Name })
-		spare := isCoders(b.Run, worktree) && !coding || worktree.Name == session.PlanWorkspace(b.Run.ID) && !b.build.ReviewPlan
-		if !spare || !worktree.Made || !b.Repo.Worktree(filepath.Join(b.Run.WorktreeRoot, worktree.Name)).Exists() {
-			continue
-		}
-		w, err := b.Workspace(ctx, worktree.Name, worktree.Head)
-		if err == nil {
-			err = w.KeepAside(ctx, "someone working in "+w.Path)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return fault.New(fault.Blocked, "the subtasks together changed nothing", "`twofold discard "+coded.ID()+"`, and start again with a task that says what is to change")
 }
 
 // dropIdle removes the worktrees that hold nothing, so that a stopped run keeps only what matters.
 func (b *builder) dropIdle(ctx context.Context) (err error) {
-	idle := b.pool.idle()
-	if b.Run.Step != store.StepPlan {
-		idle = append(idle, session.PlanWorkspace(b.Run.ID))
+	current := b.run()
+	for _, name := range current.CoderWorktrees() {
+		if !current.HoldsSubtask(name) {
+			err = errors.Join(err, b.Workspaces.Drop(ctx, name))
+		}
 	}
-	for _, name := range idle {
-		err = errors.Join(err, b.Drop(ctx, name))
+	if current.Next() != run.StepPlan {
+		err = errors.Join(err, b.Workspaces.Drop(ctx, current.PlanWorktree()))
 	}
 	return err
 }

@@ -7,136 +7,175 @@ import (
 	"slices"
 	"strings"
 
+	"twofold/internal/calls"
 	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
-	"twofold/internal/session"
-	"twofold/internal/store"
+	"twofold/internal/run"
 	"twofold/internal/text"
+	"twofold/internal/workspace"
 )
 
+// job is one subtask in its worktree.
+type job struct {
+	*builder
+	id string
+	in *workspace.Workspace
+}
+
+func (j job) subtask() run.Subtask { return j.run().Subtask(j.id) }
+
 // do brings one subtask onto the run's branch, from wherever it stands. If it fails, its worktree stays with it.
-func (b *builder) do(ctx context.Context, subtask *store.Subtask) error {
+func (b *builder) do(ctx context.Context, id string) error {
+	subtask := b.run().Subtask(id)
 	if subtask.Commit != "" {
 		return nil
 	}
-	w, err := b.worktreeOf(ctx, subtask)
+	in, err := b.worktreeOf(ctx, subtask)
 	if err != nil {
 		return err
 	}
-	if subtask.Work == "" {
-		err = b.code(ctx, subtask, w)
-	} else if !subtask.Replay && subtask.Conflict == nil {
-		// A person may have been mending what a commit hook objected to.
-		_, err = b.capture(ctx, subtask, w)
+	j := job{builder: b, id: id, in: in}
+	if err := j.obtainWork(ctx); err != nil {
+		return err
 	}
-	for err == nil && subtask.Commit == "" {
-		err = b.integrate(ctx, subtask, w)
+	for j.subtask().Commit == "" {
+		if err := j.integrate(ctx); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		b.pool.give(w)
-	}
-	return err
+	b.pool.give(in)
+	return nil
 }
 
-func (b *builder) worktreeOf(ctx context.Context, subtask *store.Subtask) (*session.Workspace, error) {
+func (b *builder) worktreeOf(ctx context.Context, subtask run.Subtask) (*workspace.Workspace, error) {
 	if subtask.Worktree == "" {
-		w, err := b.pool.take(ctx, b.tip())
+		in, err := b.pool.take(ctx, b.run().Head())
 		if err != nil {
 			return nil, err
 		}
-		return w, b.Update(func() { subtask.Worktree, subtask.Losses = w.Name(), w.Losses() })
+		return in, b.Journal.Apply(run.SubtaskPlaced{ID: subtask.ID, Worktree: in.Name()})
 	}
-	w, err := b.Workspace(ctx, subtask.Worktree, b.tip())
+	in, err := b.Workspaces.Open(ctx, subtask.Worktree, b.run().Head())
 	switch {
 	case err != nil:
 		return nil, err
-	case w.Losses() == subtask.Losses && subtask.Work != "":
-		return w, nil
-	case w.Losses() == subtask.Losses:
-		return w, b.refresh(ctx, w)
+	case in.Losses() == subtask.Losses && subtask.Work != "":
+		return in, nil
+	case in.Losses() == subtask.Losses:
+		return in, b.refresh(ctx, in)
 	}
-	if err := w.SetUp(ctx); err != nil {
+	if err := in.Prepare(ctx); err != nil {
 		return nil, err
 	}
-	return w, b.Update(func() { subtask.Losses, subtask.Conflict, subtask.Replay = w.Losses(), nil, subtask.Work != "" })
+	return in, b.Journal.Apply(run.SubtaskPlaced{ID: subtask.ID, Worktree: in.Name()})
 }
 
 // refresh gives a coder that left no edits what has come since: newer commits, and a new copy or setup.
-func (b *builder) refresh(ctx context.Context, w *session.Workspace) error {
-	head, err := w.Worktree.Head(ctx)
-	if err != nil || head != w.Head() {
+func (b *builder) refresh(ctx context.Context, in *workspace.Workspace) error {
+	hasEdits, _, err := in.Disturbed(ctx)
+	if err != nil || hasEdits {
 		return err
 	}
-	if edits, err := w.Work(ctx); err != nil || len(edits) > 0 {
-		return err
-	}
-	return bringTo(ctx, w, b.tip())
+	return bringTo(ctx, in, b.run().Head())
 }
 
-// keyOf names a subtask's calls by its place in the plan: its id is a model's text.
-func (b *builder) keyOf(role string, subtask *store.Subtask) string {
-	return fmt.Sprintf("%s-%d", role, slices.Index(b.build.Subtasks, subtask)+1)
+func (j job) obtainWork(ctx context.Context) error {
+	subtask := j.subtask()
+	switch {
+	case subtask.Work == "":
+		return j.code(ctx)
+	case subtask.Replay || subtask.Conflict != nil:
+		return nil
+	}
+	// A person may have been mending what a commit hook objected to.
+	return j.captureAgain(ctx, workspace.KeepEndings)
 }
 
 // code calls the coder. Done means a valid answer and a change that git shows.
-func (b *builder) code(ctx context.Context, subtask *store.Subtask, w *session.Workspace) error {
-	key := b.keyOf("code", subtask)
+func (j job) code(ctx context.Context) error {
+	answer, err := j.Agents.Work(ctx, j.question(ctx))
+	if err != nil {
+		return err
+	}
+	if answer.Status != protocol.Done {
+		blocked := fault.New(fault.Blocked, fmt.Sprintf("the coder of %q is blocked: %s", j.id, text.Line(answer.Summary, 1000)),
+			"its edits are kept in "+j.in.Dir()+"; provide what it needs there, then resume")
+		return errors.Join(j.Journal.Apply(run.CoderFellShort{ID: j.id}), blocked)
+	}
+	// The check of the base shows which files the checks write, and the coder may have run them too.
+	if _, err := j.checkedMain(); err != nil {
+		return err
+	}
+	work, err := j.in.Capture(ctx, workspace.UndoStraySwaps)
+	switch {
+	case err != nil:
+		return err
+	case len(work.Changes) == 0:
+		return j.changedNothing(ctx, answer.Summary)
+	}
+	return j.hold(ctx, work, answer.Summary)
+}
+
+func (j job) question(ctx context.Context) calls.Question {
+	current := j.run()
+	build := current.Build()
+	subtask := j.subtask()
+	key := fmt.Sprintf("code-%d", current.SubtaskNumber(j.id))
 	if subtask.Attempt > 0 {
 		key += fmt.Sprintf("-try%d", subtask.Attempt+1)
 	}
-	input := b.Input()
-	input.Subtask = &subtask.Subtask
-	answer, err := session.Call[protocol.WorkAnswer](ctx, b.Session, session.Ask{
-		Key: key, Label: "code " + text.Line(subtask.ID, 40), Role: protocol.RoleCode, Seat: b.Run.Config.Roles.Coder, In: w, Input: input,
+	others := slices.DeleteFunc(build.Plan(), func(other protocol.Subtask) bool { return other.ID == j.id })
+	return calls.Question{
+		Key: key, Label: "code " + text.Line(j.id, 40), Role: protocol.RoleCode, Seat: current.Config().Roles.Coder, In: j.in,
+		Input: protocol.Input{Subtask: &subtask.Subtask},
 		Prompt: prompt.Render(prompt.Code{
-			Setting: b.Setting(ctx, protocol.TypeCode, subtask.Files()), Document: b.build.Document, Subtask: subtask.Subtask, Checks: b.Run.Config.Checks,
-			Others: slices.DeleteFunc(b.subtasks(), func(other protocol.Subtask) bool { return other.ID == subtask.ID }),
+			Setting:  j.Agents.Setting(ctx, protocol.TypeCode, subtask.Files()),
+			Document: build.Document, Subtask: subtask.Subtask, Others: others, Checks: current.Config().Checks,
 		}),
-	})
-	if err != nil {
-		return err
 	}
-	said := text.Line(answer.Summary, 1000)
-	if answer.Status != protocol.Done {
-		return errors.Join(b.Update(func() { subtask.Attempt++ }), fault.New(fault.Blocked,
-			fmt.Sprintf("the coder of %q is blocked: %s", subtask.ID, said), "its edits are kept in "+w.Path+"; provide what it needs there, then resume"))
-	}
-	b.View(func() { subtask.Summary = answer.Summary })
-	// The check of the base shows which files the checks write, and the coder may have run them too.
-	if _, err := b.main(); err != nil {
-		return err
-	}
-	if err := w.Rescue(ctx, subtask.Files(), fmt.Sprintf("the subtask %q", subtask.ID)); err != nil {
-		return err
-	}
-	if changed, err := b.capture(ctx, subtask, w); changed || err != nil {
-		return err
-	}
-	if subtask.Idle && len(b.build.Subtasks) > 1 {
-		b.Warn(fmt.Sprintf("The subtask %q changed nothing in two tries, and was left at that: %s", subtask.ID, said))
-		return b.Update(func() { subtask.Commit, subtask.Worktree = w.Head(), "" })
-	}
-	return errors.Join(b.Update(func() { subtask.Idle, subtask.Attempt = true, subtask.Attempt+1 }), fault.New(fault.Blocked,
-		fmt.Sprintf("the coder of %q said done, but changed nothing: %s", subtask.ID, said), "`twofold resume` asks it again"))
 }
 
-// capture stages the worktree's edits and keeps them as a private commit, which no later mishap can take away.
-func (b *builder) capture(ctx context.Context, subtask *store.Subtask, w *session.Workspace) (changed bool, err error) {
-	tree, changes, err := w.Gather(ctx)
-	if err != nil || len(changes) == 0 && subtask.Work == "" {
-		return false, err
+// changedNothing stops the run once. The second time it takes the coder's word, if there are other subtasks.
+func (j job) changedNothing(ctx context.Context, summary string) error {
+	// The coder may have written only files that git ignores, and the summary must say so.
+	if err := j.in.Sweep(ctx); err != nil {
+		return err
 	}
-	work, err := w.CommitTree(ctx, tree, w.Head(), "A coder's work")
+	said := text.Line(summary, 1000)
+	if j.subtask().Idle && len(j.run().Build().Subtasks) > 1 {
+		j.Journal.Warn(fmt.Sprintf("The subtask %q changed nothing in two tries, and was left at that: %s", j.id, said))
+		return j.Journal.Apply(run.SubtaskSkipped{ID: j.id, Summary: summary})
+	}
+	idle := fault.New(fault.Blocked, fmt.Sprintf("the coder of %q said done, but changed nothing: %s", j.id, said), "`twofold resume` asks it again")
+	return errors.Join(j.Journal.Apply(run.CoderFellShort{ID: j.id, Idle: true}), idle)
+}
+
+func (j job) captureAgain(ctx context.Context, endings workspace.Endings) error {
+	work, err := j.in.Capture(ctx, endings)
 	if err != nil {
-		return false, err
+		return err
 	}
-	var unplanned []string
-	if planned := subtask.Files(); subtask.Description != b.Run.Task || len(planned) > 0 {
-		unplanned = slices.DeleteFunc(git.Paths(changes), func(file string) bool {
-			return slices.ContainsFunc(planned, func(name string) bool { return file == name || strings.HasPrefix(file, name+"/") })
-		})
+	return j.hold(ctx, work, j.subtask().Summary)
+}
+
+// hold keeps the work as a private commit, which no later mishap can take away.
+func (j job) hold(ctx context.Context, work workspace.Work, summary string) error {
+	commit, err := j.in.Hold(ctx, work, "A coder's work")
+	if err != nil {
+		return err
 	}
-	return true, b.Update(func() { subtask.Work, subtask.Conflict, subtask.Unplanned = work, nil, unplanned })
+	return j.Journal.Apply(run.WorkCaptured{ID: j.id, Work: commit, Summary: summary, Unplanned: j.unplanned(work.Changes)})
+}
+
+func (j job) unplanned(changes []git.Change) []string {
+	subtask := j.subtask()
+	planned := subtask.Files()
+	if subtask.Description == j.run().Task() && len(planned) == 0 {
+		return nil // There was no plan.
+	}
+	return slices.DeleteFunc(git.Paths(changes), func(file string) bool {
+		return slices.ContainsFunc(planned, func(name string) bool { return file == name || strings.HasPrefix(file, name+"/") })
+	})
 }

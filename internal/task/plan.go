@@ -6,27 +6,20 @@ import (
 	"errors"
 	"fmt"
 
+	"twofold/internal/calls"
 	"twofold/internal/event"
 	"twofold/internal/fault"
 	"twofold/internal/plan"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
-	"twofold/internal/session"
-	"twofold/internal/store"
+	"twofold/internal/run"
 	"twofold/internal/text"
+	"twofold/internal/workspace"
 )
-
-// Subtasks makes a checked plan into the progress that a run stores.
-func Subtasks(planned []protocol.Subtask) (subtasks []*store.Subtask) {
-	for _, subtask := range planned {
-		subtasks = append(subtasks, &store.Subtask{Subtask: subtask})
-	}
-	return subtasks
-}
 
 // plan leaves the run with its subtasks.
 func (b *builder) plan(ctx context.Context) error {
-	if b.build.ReviewPlan {
+	if b.run().Build().ReviewPlan {
 		if err := b.reviewPlan(ctx); err != nil {
 			return err
 		}
@@ -34,60 +27,57 @@ func (b *builder) plan(ctx context.Context) error {
 	if err := b.cut(ctx); err != nil {
 		return err
 	}
-	return b.Update(func() { b.Run.Step = store.StepCode })
+	return b.Journal.Apply(run.CodingBegan{})
 }
 
 // cut finds the subtasks, unless the run has them.
 func (b *builder) cut(ctx context.Context) error {
-	if len(b.build.Subtasks) > 0 {
+	if len(b.run().Build().Subtasks) > 0 {
 		return nil
 	}
-	subtasks := []protocol.Subtask{{ID: "task", Description: b.Run.Task, FilesToCreate: []string{}, FilesToModify: []string{}, DependsOn: []string{}}}
-	if why := b.whyOneCoder(); why != "" {
-		b.Say("No planner, one coder: " + why)
-	} else {
-		var err error
-		if subtasks, err = b.askPlanner(ctx); err != nil {
-			return err
-		}
-		b.Say("The plan has " + text.Count(len(subtasks), "subtask"))
-		for _, subtask := range subtasks {
-			b.Say("  " + subtask.ID + ": " + plan.Headline(subtask.Description))
-		}
+	if why := whyOneCoder(b.run()); why != "" {
+		b.Journal.Say("No planner, one coder: " + why)
+		whole := protocol.Subtask{ID: "task", Description: b.run().Task(), FilesToCreate: []string{}, FilesToModify: []string{}, DependsOn: []string{}}
+		return b.Journal.Apply(run.Planned{Subtasks: []protocol.Subtask{whole}})
 	}
-	return b.Update(func() { b.build.Subtasks = Subtasks(subtasks) })
+	subtasks, err := b.obtainPlan(ctx)
+	if err != nil {
+		return err
+	}
+	b.Journal.Say("The plan has " + text.Count(len(subtasks), "subtask"))
+	for _, subtask := range subtasks {
+		b.Journal.Say("  " + subtask.ID + ": " + plan.Headline(subtask.Description))
+	}
+	return b.Journal.Apply(run.Planned{Subtasks: subtasks})
 }
 
 // whyOneCoder is empty if the planner is needed.
-func (b *builder) whyOneCoder() string {
-	if b.build.Planner == store.PlannerNever {
+func whyOneCoder(current run.Run) string {
+	build := current.Build()
+	small, why := plan.Small(current.Task())
+	switch {
+	case build.Planner == run.PlannerNever:
 		return "--planner never"
-	}
-	if small, why := plan.Small(b.Run.Task); small && b.build.Planner == store.PlannerAuto && b.build.Document == "" && !b.build.ReviewPlan {
+	case small && build.Planner == run.PlannerAuto && build.Document == "" && !build.ReviewPlan:
 		return "the task is small, since " + why
 	}
 	return ""
 }
 
-// askPlanner sends an invalid plan back once.
-func (b *builder) askPlanner(ctx context.Context) ([]protocol.Subtask, error) {
-	b.Emit(event.Entered{Phase: event.PhasePlan})
-	in, err := b.Workspace(ctx, session.PlanWorkspace(b.Run.ID), b.Run.Base)
+// obtainPlan sends an invalid plan back once.
+func (b *builder) obtainPlan(ctx context.Context) ([]protocol.Subtask, error) {
+	b.Journal.Emit(event.Entered{Phase: event.PhasePlan})
+	in, err := b.openForPlanner(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b.pool.warm(b.tip())
-	data := prompt.Plan{Setting: b.Setting(ctx, protocol.TypeCode, nil), Document: b.build.Document, Jobs: b.Run.Config.Jobs}
-	data.Memory = b.Run.Memory
-	for _, suffix := range []string{"", "-again"} {
-		var answer protocol.PlanAnswer
-		err := in.ReadOnly(ctx, func() (err error) {
-			answer, err = session.Call[protocol.PlanAnswer](ctx, b.Session, session.Ask{
-				Key: fmt.Sprintf("plan-%d%s", b.build.PlanAttempt+1, suffix), Label: "plan", Role: protocol.RolePlan,
-				Seat: b.Run.Config.Roles.Planner, In: in, Prompt: prompt.Render(data), Input: b.Input(),
-			})
-			return err
-		})
+	current := b.run()
+	b.pool.warm(ctx, current.Head(), current.Config().Jobs)
+	data := prompt.Plan{Setting: b.Agents.Setting(ctx, protocol.TypeCode, nil), Document: current.Build().Document, Jobs: current.Config().Jobs}
+	data.Memory = current.Memory()
+	key := fmt.Sprintf("plan-%d", current.Build().PlanAttempt+1)
+	for _, key := range []string{key, key + "-again"} {
+		answer, err := b.askPlanner(ctx, in, key, data)
 		if err != nil {
 			return nil, err
 		}
@@ -95,14 +85,32 @@ func (b *builder) askPlanner(ctx context.Context) ([]protocol.Subtask, error) {
 		if refusal == nil {
 			return subtasks, nil
 		}
-		b.Say("The plan was refused: " + text.Line(refusal.Error(), 300))
-		refused, err := json.Marshal(answer)
-		if err != nil {
-			return nil, err
-		}
-		data.Refused, data.Refusal = text.Head(string(refused), 64<<10), text.Head(refusal.Error(), 4000)
+		b.Journal.Say("The plan was refused: " + text.Line(refusal.Error(), 300))
+		refused, _ := json.Marshal(answer) // Plain data cannot fail.
+		data.Refused = text.Head(string(refused), 64<<10)
+		data.Refusal = text.Head(refusal.Error(), 4000)
 	}
 	return nil, errors.Join(
-		b.Update(func() { b.build.PlanAttempt++ }),
+		b.Journal.Apply(run.PlanRefused{}),
 		fault.New(fault.Plan, "the plan was refused twice: "+data.Refusal, "`twofold resume` asks for a new one; or start again with --plan FILE or --planner never"))
+}
+
+// openForPlanner keeps what a person left in a stopped run's worktree from being blamed on the planner.
+func (b *builder) openForPlanner(ctx context.Context) (*workspace.Workspace, error) {
+	current := b.run()
+	_, existed := current.Worktree(current.PlanWorktree())
+	in, err := b.Workspaces.Open(ctx, current.PlanWorktree(), current.Base())
+	if err != nil || !existed {
+		return in, err
+	}
+	return in, in.SetAsideStrayEdits(ctx)
+}
+
+func (b *builder) askPlanner(ctx context.Context, in *workspace.Workspace, key string, data prompt.Plan) (answer protocol.PlanAnswer, err error) {
+	question := calls.Question{Key: key, Label: "plan", Role: protocol.RolePlan, Seat: b.run().Config().Roles.Planner, In: in, Prompt: prompt.Render(data)}
+	err = b.Agents.ReadOnly(ctx, in, func() (failure error) {
+		answer, failure = b.Agents.Plan(ctx, question)
+		return failure
+	})
+	return answer, err
 }

@@ -5,13 +5,12 @@ import (
 	"os"
 	"path/filepath"
 
+	"twofold/internal/git"
 	"twofold/internal/plan"
-	"twofold/internal/protocol"
-	"twofold/internal/review"
+	"twofold/internal/run"
 	"twofold/internal/safefile"
-	"twofold/internal/session"
-	"twofold/internal/store"
 	"twofold/internal/text"
+	"twofold/internal/workspace"
 )
 
 // planFile is the plan's name while it is reviewed. It never reaches the run's branch.
@@ -19,64 +18,55 @@ const planFile = "twofold-plan.md"
 
 // reviewPlan takes the plan through the review loop. If that changes it, its subtasks are cut again.
 func (b *builder) reviewPlan(ctx context.Context) error {
-	if b.build.Document == "" {
-		if err := b.cut(ctx); err != nil {
-			return err
-		}
-		if err := b.Update(func() { b.build.Document = plan.Markdown(b.Run.Task, b.subtasks()) }); err != nil {
-			return err
-		}
-	}
-	in, err := b.Workspace(ctx, session.PlanWorkspace(b.Run.ID), b.Run.Base)
+	document, err := b.planInProse(ctx)
 	if err != nil {
 		return err
 	}
-	if b.build.PlanLoop == nil {
-		if err := b.commitPlan(ctx, in); err != nil {
-			return err
-		}
-	}
-	loop := review.OfPlan(b.Session, in)
-	if err := loop.TakeEdits(ctx); err != nil {
-		return err
-	}
-	if err := loop.Finish(ctx); err != nil {
-		return err
-	}
-	raw, err := in.ReadFile(ctx, in.Head(), planFile)
+	in, err := b.Workspaces.Open(ctx, b.run().PlanWorktree(), b.run().Base())
 	if err != nil {
 		return err
 	}
-	b.Note("The plan passed its review in " + text.Count(b.build.PlanLoop.Rounds, "round") + ".")
-	return b.Update(func() {
-		if reviewed := text.Decode(raw); reviewed != b.build.Document {
-			b.build.Document, b.build.Subtasks = reviewed, nil
-			b.build.PlanAttempt++
-			if b.build.Planner == store.PlannerAuto {
-				b.build.Planner = store.PlannerAlways
-			}
+	if b.run().Build().PlanLoop == nil {
+		if err := commitPlan(ctx, in, document); err != nil {
+			return err
 		}
-		b.build.ReviewPlan = false
-	})
+	}
+	if err := b.ReviewPlan(ctx, in); err != nil {
+		return err
+	}
+	reviewed, err := b.Repo.ReadFile(ctx, in.Head(), planFile)
+	if err != nil {
+		return err
+	}
+	b.Journal.Note("The plan passed its review in " + text.Count(b.run().Build().PlanLoop.Rounds, "round") + ".")
+	return b.Journal.Apply(run.PlanPassed{Document: text.Decode(reviewed)})
 }
 
-func (b *builder) commitPlan(ctx context.Context, in *session.Workspace) error {
-	return in.Chore(ctx, store.ChoreGit, func() (func(), error) {
-		path := filepath.Join(in.Path, planFile)
+// planInProse is the user's document, or else the subtasks written out.
+func (b *builder) planInProse(ctx context.Context) (string, error) {
+	if given := b.run().Build().Document; given != "" {
+		return given, nil
+	}
+	if err := b.cut(ctx); err != nil {
+		return "", err
+	}
+	return plan.Markdown(b.run().Task(), b.run().Build().Plan()), nil
+}
+
+func commitPlan(ctx context.Context, in *workspace.Workspace, document string) error {
+	return in.Chore(ctx, func(tree git.Worktree) ([]run.Change, error) {
+		path := filepath.Join(in.Dir(), planFile)
 		// The repository may have a link of that name.
 		if err := os.RemoveAll(path); err != nil {
 			return nil, err
 		}
-		if err := os.WriteFile(path, []byte(b.build.Document), safefile.FileMode); err != nil {
+		if err := os.WriteFile(path, []byte(document), safefile.FileMode); err != nil {
 			return nil, err
 		}
-		if _, err := in.Stage(ctx, []string{planFile}); err != nil {
+		if _, err := tree.Stage(ctx, []string{planFile}); err != nil {
 			return nil, err
 		}
-		commit, err := in.CommitStaged(ctx, "Write down the plan", "")
-		return func() {
-			in.SetHead(commit)
-			b.build.PlanLoop = &store.Loop{Type: protocol.TypePlan, TypeGiven: true, From: b.Run.Base, Whole: true, Limit: b.Run.Config.Rounds}
-		}, err
+		commit, err := in.Commit(ctx, "Write down the plan", "")
+		return []run.Change{run.PlanCommitted{Document: document, Commit: commit}}, err
 	})
 }

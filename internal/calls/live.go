@@ -1,0 +1,84 @@
+package calls
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"twofold/internal/event"
+	"twofold/internal/fault"
+	"twofold/internal/prompt"
+	"twofold/internal/protocol"
+	"twofold/internal/run"
+	"twofold/internal/store"
+	"twofold/internal/text"
+)
+
+// liveCall is a call that is being made.
+type liveCall struct {
+	*Caller
+	question Question
+	hash     string
+	log      *store.Log
+	// used is the usage of all tries; uncounted, the part that is not in the state yet.
+	used, uncounted protocol.Usage
+}
+
+func (c *liveCall) dir() store.CallDir { return c.Journal.CallDir(c.question.Key) }
+
+func (c *liveCall) begin() error {
+	q := c.question
+	log, err := c.dir().Begin(q.Shared.Text, q.Prompt.Text)
+	if err != nil {
+		return err
+	}
+	c.log = log
+	c.Journal.Emit(event.Began{Job: q.Key, Label: q.Label, Agent: string(q.Seat)})
+	return c.Journal.Apply(run.CallBegan{Key: q.Key, Label: q.Label, Role: q.Role, Seat: q.Seat, At: time.Now()})
+}
+
+// obtain tries until an answer is valid, asking once more for one that is not.
+func (c *liveCall) obtain(ctx context.Context, validate func(raw []byte) error) error {
+	for askedAgain := false; ; askedAgain = true {
+		response, err := c.persist(ctx)
+		if err != nil {
+			return err
+		}
+		answer := c.Secrets.Bytes(response.Answer)
+		invalid := validate(answer)
+		if invalid == nil {
+			return c.dir().Finish(store.Receipt{Seat: c.question.Seat, Question: c.hash, Usage: response.Usage, Answer: answer})
+		}
+		if askedAgain {
+			return fault.New(fault.Answer, "no usable answer in two tries: "+text.Line(invalid.Error(), 400),
+				"`twofold logs "+c.Journal.Run().ID()+"` shows what it said; `twofold resume` asks again")
+		}
+		c.Journal.Say(c.question.Label + ": asking once more, since " + text.Line(invalid.Error(), 200))
+		c.question.Prompt.Text += prompt.Again(invalid)
+		if err := c.charge(); err != nil {
+			return err
+		}
+	}
+}
+
+// charge counts the tries so far, and says whether the budget allows another.
+func (c *liveCall) charge(also ...run.Change) error {
+	charged := run.CallCharged{Key: c.question.Key, Usage: c.uncounted}
+	c.uncounted = protocol.Usage{}
+	if err := c.Journal.Apply(append(also, charged)...); err != nil {
+		return err
+	}
+	return c.Journal.Run().WithinBudget()
+}
+
+func (c *liveCall) end(err error) error {
+	c.log.Close()
+	failure := ""
+	if errors.Is(err, context.Canceled) {
+		failure = event.Stopped
+	} else if err != nil {
+		failure = text.Line(err.Error(), 300)
+	}
+	c.Journal.Emit(event.Ended{Job: c.question.Key, Usage: c.used, Failure: failure})
+	return c.Journal.Apply(run.CallEnded{Key: c.question.Key, Usage: c.uncounted, Failure: failure, At: time.Now()})
+}

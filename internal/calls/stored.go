@@ -1,0 +1,88 @@
+package calls
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"twofold/internal/agent"
+	"twofold/internal/config"
+	"twofold/internal/prompt"
+	"twofold/internal/protocol"
+	"twofold/internal/run"
+	"twofold/internal/store"
+)
+
+// slot is where a question's answer is stored, or will be.
+type slot struct {
+	key  string
+	hash string
+	// receipt is nil until this seat has answered this question.
+	receipt *store.Receipt
+}
+
+// slotFor prefers the question's own key. If that is another seat's or another question's, the hash is added to it,
+// so that both answers are kept and each is counted under its own name.
+func (c *Caller) slotFor(q Question) (slot, error) {
+	key := q.Key
+	if losses := q.In.Losses(); losses > 0 && q.access() == agent.Write {
+		// An earlier answer speaks of edits that were deleted with the worktree.
+		key += fmt.Sprintf("-redo%d", losses)
+	}
+	current := c.Journal.Run()
+	hash := hashOf(q, current.Config().Agents[q.Seat.Agent()])
+	second := slot{key: key + "-" + hash[:8], hash: hash}
+	receipt, err := c.Journal.CallDir(second.key).Receipt()
+	if err != nil {
+		return second, err
+	}
+	if receipt != nil && receipt.Question == hash {
+		second.receipt = receipt
+		return second, nil
+	}
+
+	first := slot{key: key, hash: hash}
+	first.receipt, err = c.Journal.CallDir(key).Receipt()
+	if err != nil {
+		return first, err
+	}
+	record, began := current.Call(key)
+	sameSeat := config.Seat(record.Agent) == q.Seat
+	switch {
+	case first.receipt == nil && (!began || sameSeat):
+		return first, nil
+	case first.receipt == nil:
+		return second, nil
+	case first.receipt.Question == hash:
+		return first, nil
+	case first.receipt.Question == "" && sameSeat && firstReleaseAsked(c.Journal.CallDir(key), q):
+		return first, nil
+	}
+	return second, nil
+}
+
+// hashOf covers who is asked and what about. Stored answers hold it, so what goes into it may never change for a question that exists.
+func hashOf(q Question, program config.Agent) string {
+	input, _ := json.Marshal(q.Input) // Plain data cannot fail.
+	// A byte that is not UTF-8 is encoded one way before the state has been stored, and another way after.
+	readable := prompt.Readable(strings.ReplaceAll(string(input), `\ufffd`, ""))
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q %q %q %q\n", q.Seat, program.Kind, program.Command, program.Args)
+	fmt.Fprintf(hash, "%q %s %s\n%s", q.Role, q.Shared.Digest, q.Prompt.Digest, readable)
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// countStored enters an answer that was stored just before Twofold died.
+func (c *Caller) countStored(q Question, usage protocol.Usage) error {
+	current := c.Journal.Run()
+	record, began := current.Call(q.Key)
+	if record.Answered {
+		return nil
+	}
+	ended := run.CallEnded{Key: q.Key, Usage: usage, At: current.Driven()}
+	if began {
+		return c.Journal.Apply(ended)
+	}
+	return c.Journal.Apply(run.CallBegan{Key: q.Key, Label: q.Label, Role: q.Role, Seat: q.Seat, At: ended.At}, ended)
+}

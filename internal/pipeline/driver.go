@@ -1,0 +1,66 @@
+package pipeline
+
+import (
+	"context"
+
+	"twofold/internal/calls"
+	"twofold/internal/config"
+	"twofold/internal/conflict"
+	"twofold/internal/deliver"
+	"twofold/internal/guard"
+	"twofold/internal/issue"
+	"twofold/internal/review"
+	"twofold/internal/run"
+	"twofold/internal/store"
+	"twofold/internal/task"
+	"twofold/internal/workspace"
+)
+
+// driver is one process's hold on one run. It gives each use case the few things that it asks for.
+type driver struct {
+	project    Project
+	owner      *store.Owner
+	agents     *calls.Caller
+	workspaces *workspace.Set
+}
+
+// driver takes the settings with the agents' keys, which a run does not store.
+func (p Project) driver(owner *store.Owner, settings config.Config) driver {
+	owner.Watch(p.Emit)
+	secrets := secretsOf(settings)
+	return driver{
+		project: p, owner: owner,
+		agents:     &calls.Caller{Journal: owner, Repo: p.Repo, Agents: agentsOf(settings), Secrets: secrets},
+		workspaces: &workspace.Set{Journal: owner, Repo: p.Repo, Guard: p.guard(owner), Secrets: secrets},
+	}
+}
+
+func (p Project) guard(owner *store.Owner) guard.Guard {
+	return guard.Guard{Repo: p.Repo, Dir: p.Store.Dir, WorktreeRoot: owner.Run().WorktreeRoot(), KeepIn: owner.Dir(), Warn: owner.Warn}
+}
+
+func (d driver) run() run.Run { return d.owner.Run() }
+
+func (d driver) conflicts() conflict.Resolver {
+	return conflict.Resolver{Journal: d.owner, Agents: d.agents}
+}
+
+func (d driver) forTask() task.Means {
+	return task.Means{Journal: d.owner, Repo: d.project.Repo, Agents: d.agents, Workspaces: d.workspaces, Conflicts: d.conflicts(), ReviewPlan: d.reviewPlan}
+}
+
+func (d driver) forDelivery() deliver.Means {
+	return deliver.Means{Journal: d.owner, Repo: d.project.Repo, Workspaces: d.workspaces, Conflicts: d.conflicts(), Turns: d.project.Store}
+}
+
+func (d driver) loop(stage issue.Stage, in *workspace.Workspace) review.Loop {
+	return review.NewLoop(review.Means{Journal: d.owner, Repo: d.project.Repo, Agents: d.agents, Workspaces: d.workspaces}, stage, in)
+}
+
+func (d driver) reviewPlan(ctx context.Context, in *workspace.Workspace) error {
+	loop := d.loop(issue.StagePlan, in)
+	if err := loop.TakeEdits(ctx); err != nil {
+		return err
+	}
+	return loop.Finish(ctx)
+}

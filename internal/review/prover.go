@@ -1,0 +1,135 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"twofold/internal/calls"
+	"twofold/internal/git"
+	"twofold/internal/issue"
+	"twofold/internal/prompt"
+	"twofold/internal/protocol"
+	"twofold/internal/run"
+	"twofold/internal/text"
+	"twofold/internal/workspace"
+)
+
+// maxTestBytes is far above the smallest test, and small enough for a prompt and a screen.
+const maxTestBytes = 64 << 10
+
+// prover has one finding put to a test, in a worktree of its own.
+type prover struct {
+	*round
+	finding       *issue.Finding
+	key, worktree string
+}
+
+func (p prover) attempt() run.ProofAttempt { return p.progress().Proofs[p.key] }
+
+// conclude records what came of the attempt. Most failures are only a proof that is not valid.
+func (p prover) conclude(ctx context.Context) error {
+	proof, err := p.try(ctx)
+	if endsRun(ctx, err) {
+		return err
+	}
+	if err != nil {
+		proof.Summary = "The attempt to write a test failed: " + text.Line(err.Error(), 300) + "."
+	}
+	if err := p.Journal.Apply(run.ProofAdvanced{Key: p.key, Attempt: run.ProofAttempt{Commit: p.attempt().Commit, Proof: &proof}}); err != nil {
+		return err
+	}
+	p.Journal.Say(text.Line(p.finding.Title, 80) + "\n" + proof.Summary)
+	return nil
+}
+
+func (p prover) try(ctx context.Context) (issue.Proof, error) {
+	in, err := p.Workspaces.Open(ctx, p.worktree, p.in.Head())
+	if err != nil {
+		return issue.Proof{}, err
+	}
+	if p.attempt().Commit == "" {
+		refusal, err := p.writeTest(ctx, in)
+		if err != nil {
+			return issue.Proof{}, err
+		}
+		if refusal != "" {
+			return refuse(ctx, in, refusal)
+		}
+	}
+	test, err := testIn(ctx, in, p.attempt().Commit)
+	if err != nil {
+		return issue.Proof{}, err
+	}
+	if len(test.Test) > maxTestBytes {
+		return refuse(ctx, in, "The test is larger than "+text.Size(maxTestBytes)+", so it was not run.")
+	}
+	return runTest(ctx, in, p.attempt().Commit, test)
+}
+
+func refuse(ctx context.Context, in *workspace.Workspace, why string) (issue.Proof, error) {
+	_, err := in.SetAside(ctx, "a prover")
+	return issue.Proof{Summary: why}, err
+}
+
+// writeTest records a private commit of the prover's test, or says why there is none to run.
+func (p prover) writeTest(ctx context.Context, in *workspace.Workspace) (refusal string, err error) {
+	if err := in.Prepare(ctx); err != nil {
+		return "", err
+	}
+	items := []protocol.Item{contestedItem(p.finding)}
+	answer, err := p.Agents.Work(ctx, calls.Question{
+		Key: p.key, Label: "prove " + issue.Place(p.finding.Finding), Role: protocol.RoleProve, Seat: p.seat(p.finding.Side), In: in,
+		Input:  protocol.Input{Type: p.kind, Findings: items},
+		Prompt: prompt.Render(prompt.Prove{Setting: p.job, Findings: items, Checks: p.settings.Checks}),
+	})
+	if err != nil {
+		return "", err
+	}
+	work, err := in.Capture(ctx, workspace.UndoStraySwaps)
+	if err != nil {
+		return "", err
+	}
+	if answer.Status != protocol.Done || len(work.Changes) == 0 {
+		return "The prover wrote no test: " + text.Line(answer.Summary, 500), nil
+	}
+	if beyond := beyondTests(ctx, in.Git(), in.Head(), work.Tree, work.Changes); len(beyond) > 0 {
+		return "The prover changed more than tests (" + text.List(beyond) + "), so its work is no evidence.", nil
+	}
+	commit, err := in.Hold(ctx, work, "Test a disputed finding")
+	if err != nil {
+		return "", err
+	}
+	return "", p.Journal.Apply(run.ProofAdvanced{Key: p.key, Attempt: run.ProofAttempt{Commit: commit}})
+}
+
+func testIn(ctx context.Context, in *workspace.Workspace, commit git.ID) (protocol.Evidence, error) {
+	var patch strings.Builder
+	patchErr := in.Git().WritePatch(ctx, &patch, in.Head(), commit)
+	changes, err := in.Git().Changes(ctx, in.Head(), commit)
+	return protocol.Evidence{Files: git.Paths(changes), Test: patch.String()}, errors.Join(patchErr, err)
+}
+
+// runTest runs the project's own checks with the test, twice.
+func runTest(ctx context.Context, in *workspace.Workspace, commit git.ID, test protocol.Evidence) (issue.Proof, error) {
+	proof := issue.Proof{Evidence: test}
+	if err := in.Release(ctx, commit); err != nil {
+		return proof, err
+	}
+	for _, ifGreen := range []string{"The checks pass with the test, so it shows nothing.", "The checks failed once with the test and then passed, so it shows nothing."} {
+		checks, err := in.Check(ctx, commit)
+		red := run.Red(checks)
+		if err != nil || len(red) == 0 {
+			proof.Summary = ifGreen
+			return proof, err
+		}
+		proof.Output = ""
+		for _, check := range red {
+			proof.Output += fmt.Sprintf("$ %s\n%s\n", check.Command, check.Output)
+		}
+	}
+	proof.Valid = true
+	proof.Summary = "With a new test in " + text.List(proof.Files) + ", the checks failed twice in a row."
+	return proof, nil
+}

@@ -1,0 +1,160 @@
+package run
+
+import (
+	"slices"
+
+	"twofold/internal/git"
+	"twofold/internal/protocol"
+)
+
+// PlannerMode says when the planner is called.
+type PlannerMode string
+
+// The modes.
+const (
+	PlannerAuto   PlannerMode = "auto"
+	PlannerAlways PlannerMode = "always"
+	PlannerNever  PlannerMode = "never"
+)
+
+// Build is the progress of a task's plan and coders.
+type Build struct {
+	Planner    PlannerMode `json:"planner"`
+	ReviewPlan bool        `json:"review_plan,omitempty"`
+	// BaseSettled says that the checks passed on the base, or that --red-ok excused them.
+	BaseSettled bool `json:"base_settled,omitempty"`
+	// Document is the plan in prose, as given or as its review left it.
+	Document string `json:"document,omitempty"`
+	// PlanAttempt counts the plans that were asked for and are not the one to use.
+	PlanAttempt int       `json:"plan_attempt,omitempty"`
+	PlanLoop    *Loop     `json:"plan_loop,omitempty"`
+	Subtasks    []Subtask `json:"subtasks,omitempty"`
+}
+
+// Build is empty for a review.
+func (r Run) Build() Build {
+	if r.s.Build == nil {
+		return Build{}
+	}
+	return *r.s.Build.clone()
+}
+
+func (b *Build) clone() *Build {
+	if b == nil {
+		return nil
+	}
+	next := *b
+	if b.PlanLoop != nil {
+		next.PlanLoop = new(b.PlanLoop.clone())
+	}
+	next.Subtasks = slices.Clone(b.Subtasks)
+	for i, subtask := range next.Subtasks {
+		next.Subtasks[i].Conflict = copyOf(subtask.Conflict)
+	}
+	return &next
+}
+
+// Plan is the subtasks as the planner gave them.
+func (b Build) Plan() (planned []protocol.Subtask) {
+	for _, subtask := range b.Subtasks {
+		planned = append(planned, subtask.Subtask)
+	}
+	return planned
+}
+
+func notBegun(planned []protocol.Subtask) (subtasks []Subtask) {
+	for _, subtask := range planned {
+		subtasks = append(subtasks, Subtask{Subtask: subtask})
+	}
+	return subtasks
+}
+
+func (s *state) editPlan(edit func(*Build)) error {
+	if s.Step != StepPlan {
+		return impossible("change its plan now")
+	}
+	edit(s.Build)
+	return nil
+}
+
+// BaseSettled says that the checks passed on the base, or that --red-ok excused them. It means nothing to a review.
+type BaseSettled struct{}
+
+func (BaseSettled) applyTo(s *state) error {
+	if s.Build != nil {
+		s.Build.BaseSettled = true
+	}
+	return nil
+}
+
+// PlanRefused says that the planner's plans were invalid, and that a new one is to be asked for.
+type PlanRefused struct{}
+
+func (PlanRefused) applyTo(s *state) error {
+	return s.editPlan(func(b *Build) { b.PlanAttempt++ })
+}
+
+// Planned gives the run its subtasks.
+type Planned struct{ Subtasks []protocol.Subtask }
+
+func (c Planned) applyTo(s *state) error {
+	return s.editPlan(func(b *Build) { b.Subtasks = notBegun(c.Subtasks) })
+}
+
+// PlanCommitted opens the review of the plan, whose Document is in this commit of its worktree.
+type PlanCommitted struct {
+	Document string
+	Commit   git.ID
+}
+
+func (c PlanCommitted) applyTo(s *state) error {
+	scope := Scope{Type: protocol.TypePlan, TypeGiven: true, From: s.Base, Whole: true}
+	if err := s.setHead(s.planWorktree(), c.Commit); err != nil {
+		return err
+	}
+	return s.editPlan(func(b *Build) {
+		b.Document = c.Document
+		b.PlanLoop = &Loop{Scope: scope, Limit: s.Config.Rounds}
+	})
+}
+
+// PlanPassed ends the plan's review. A Document that it changed is cut into subtasks again.
+type PlanPassed struct{ Document string }
+
+func (c PlanPassed) applyTo(s *state) error {
+	if s.Step != StepPlan || s.Build.PlanLoop == nil || s.nextInLoop(true).Due != DuePass {
+		return impossible("pass a plan that the reviewers have not")
+	}
+	build := s.Build
+	build.ReviewPlan = false
+	if c.Document == build.Document {
+		return nil
+	}
+	build.Document = c.Document
+	build.Subtasks = nil
+	build.PlanAttempt++
+	if build.Planner == PlannerAuto {
+		build.Planner = PlannerAlways
+	}
+	return nil
+}
+
+// CodingBegan says that the plan is final.
+type CodingBegan struct{}
+
+func (CodingBegan) applyTo(s *state) error {
+	if s.Step == StepPlan && (s.Build.ReviewPlan || len(s.Build.Subtasks) == 0) {
+		return impossible("code without a final plan")
+	}
+	return s.moveTo(StepCode)
+}
+
+// Coded says that every subtask is on the branch.
+type Coded struct{}
+
+func (Coded) applyTo(s *state) error {
+	if s.Step != StepCode || slices.ContainsFunc(s.Build.Subtasks, func(subtask Subtask) bool { return subtask.Commit == "" }) {
+		return impossible("be judged before every subtask is done")
+	}
+	return s.moveTo(StepJudge)
+}

@@ -1,0 +1,177 @@
+package run
+
+import (
+	"maps"
+	"slices"
+
+	"twofold/internal/git"
+	"twofold/internal/issue"
+	"twofold/internal/protocol"
+	"twofold/internal/result"
+)
+
+// Gate is what the checks and QA have said of the change.
+type Gate struct {
+	// Retries is how many fixer's calls red checks and a failed QA may still have.
+	Retries   int            `json:"retries"`
+	CheckedAt git.ID         `json:"checked_at,omitempty"`
+	Checks    []result.Check `json:"checks,omitempty"`
+	// WaivedAt is a review's commit that needs no checks, since only documents have changed.
+	WaivedAt git.ID `json:"waived_at,omitempty"`
+	// WasGreen says, for each check that a review has tried, whether it passed before Twofold could break it.
+	WasGreen map[string]bool    `json:"was_green,omitempty"`
+	QA       *protocol.QAAnswer `json:"qa,omitempty"`
+	// QAOpen says that QA failed and nothing has been changed for it since.
+	QAOpen bool `json:"qa_open,omitempty"`
+	// Caught lists what QA found over the whole run.
+	Caught []string `json:"caught,omitempty"`
+
+	// CheckOutput lists, sorted, the new files that green checks write. They are never committed.
+	CheckOutput []string `json:"byproducts,omitempty"`
+	// Appearances counts how often each file or folder has appeared while setup or the checks ran.
+	Appearances map[string]int `json:"appearances,omitempty"`
+	// BaseLocks lists the lock files that setup or the checks write even without the change.
+	BaseLocks []string `json:"base_locks,omitempty"`
+	// LockedAt is the last commit of lock files that setup or the checks wrote.
+	LockedAt git.ID `json:"locked_at,omitempty"`
+}
+
+// Gate returns what the checks and QA have said.
+func (r Run) Gate() Gate { return r.s.Gate.clone() }
+
+func (g Gate) clone() Gate {
+	g.WasGreen = maps.Clone(g.WasGreen)
+	g.Appearances = maps.Clone(g.Appearances)
+	return g
+}
+
+// Red lists the failed checks that the change is to blame for.
+func Red(checks []result.Check) []result.Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(c result.Check) bool { return c.Passed || c.RedBefore })
+}
+
+// HasChecks says whether the project's checks apply to what is under review.
+func (r Run) HasChecks() bool { return r.s.hasChecks() }
+
+func (s *state) hasChecks() bool {
+	return s.stage() == issue.StageChange && s.subject() != ReadOnlyReview && len(s.Config.Checks) > 0
+}
+
+// HasQA says whether there is a task for QA to judge what is under review against.
+func (r Run) HasQA() bool { return r.s.hasQA() }
+
+func (s *state) hasQA() bool { return s.stage() == issue.StageChange && s.subject() == Task }
+
+func (s *state) qaOpen() bool { return s.hasQA() && s.Gate.QAOpen }
+
+func (s *state) red() []result.Check {
+	if !s.hasChecks() {
+		return nil
+	}
+	return Red(s.Gate.Checks)
+}
+
+// checksDue says whether the head has yet to be checked: always for a task, and for a review after a fix.
+func (s *state) checksDue() bool {
+	switch {
+	case !s.hasChecks() || s.Gate.CheckedAt == s.head():
+		return false
+	case s.subject() == Task || len(s.red()) > 0:
+		return true
+	}
+	untouched := s.Gate.CheckedAt == "" && s.head() == s.Target.Snapshot
+	return !untouched && s.Gate.WaivedAt != s.head()
+}
+
+// MayWaiveChecks says that this is a review of documents with no red check. Its checks are due only if a fix touched code.
+func (r Run) MayWaiveChecks() bool {
+	return r.Subject() == Review && r.s.Loop.Type != protocol.TypeCode && len(r.s.red()) == 0
+}
+
+// ChecksWaived says that the fixes since the last checks touched only documents.
+type ChecksWaived struct{}
+
+func (ChecksWaived) applyTo(s *state) error {
+	if !(Run{s}).MayWaiveChecks() {
+		return impossible("go without its checks")
+	}
+	s.Gate.WaivedAt = s.head()
+	return nil
+}
+
+// NeedsBaseline says that a review has a red check, and does not know whether it was red before any fix.
+func (r Run) NeedsBaseline(checks []result.Check) bool {
+	return r.Subject() == Review && slices.ContainsFunc(checks, func(check result.Check) bool {
+		_, known := r.s.Gate.WasGreen[check.Command]
+		return !check.Passed && !known
+	})
+}
+
+// Checked enters the checks of a commit. Baseline is their result on a review's snapshot, where that was needed.
+type Checked struct {
+	Commit           git.ID
+	Checks, Baseline []result.Check
+}
+
+func (c Checked) applyTo(s *state) error {
+	gate := &s.Gate
+	gate.CheckedAt = c.Commit
+	gate.Checks = slices.Clone(c.Checks)
+	if s.subject() == Task {
+		return nil
+	}
+	if gate.WasGreen == nil {
+		gate.WasGreen = map[string]bool{}
+	}
+	for i, check := range c.Checks {
+		if _, known := gate.WasGreen[check.Command]; !known {
+			redBefore := slices.ContainsFunc(c.Baseline, func(old result.Check) bool { return old.Command == check.Command && !old.Passed })
+			gate.WasGreen[check.Command] = check.Passed || !redBefore
+		}
+		gate.Checks[i].RedBefore = !check.Passed && !gate.WasGreen[check.Command]
+	}
+	return nil
+}
+
+// CommandsWrote enters what setup or the checks left in a worktree.
+type CommandsWrote struct {
+	// Appeared has files and folders; CheckOutput and BaseLocks are as in Gate.
+	Appeared, CheckOutput, BaseLocks []string
+}
+
+func (c CommandsWrote) applyTo(s *state) error {
+	gate := &s.Gate
+	if gate.Appearances == nil {
+		gate.Appearances = map[string]int{}
+	}
+	for _, name := range c.Appeared {
+		gate.Appearances[name]++
+	}
+	gate.CheckOutput = union(gate.CheckOutput, c.CheckOutput)
+	gate.BaseLocks = union(gate.BaseLocks, c.BaseLocks)
+	return nil
+}
+
+// IsCommandOutput says that something has appeared twice while commands ran. Once, it may have been a person's doing.
+func (r Run) IsCommandOutput(name string) bool { return r.s.Gate.Appearances[name] > 1 }
+
+// MayCommitLocks says that lock files which the checks of the head write may be added to the change.
+// That is done once in a row, so that a lock file which never settles cannot keep the run going.
+func (r Run) MayCommitLocks() bool {
+	return r.s.Step == StepJudge && r.s.Loop.Judging == "" && r.s.Gate.LockedAt != r.Head()
+}
+
+// LocksCommitted adds to the change the lock files that setup or the checks wrote.
+type LocksCommitted struct{ Commit git.ID }
+
+func (c LocksCommitted) applyTo(s *state) error {
+	if !(Run{s}).MayCommitLocks() {
+		return impossible("commit lock files now")
+	}
+	if s.Loop.Reviewed == s.head() {
+		s.Loop.grant(1)
+	}
+	s.Worktrees[0].Head = c.Commit
+	s.Gate.LockedAt = c.Commit
+	return nil
+}

@@ -1,0 +1,166 @@
+package run
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"twofold/internal/config"
+	"twofold/internal/memory"
+	"twofold/internal/result"
+)
+
+// Started makes an order into a run. It follows Configured and FlagsGiven.
+type Started struct {
+	ID                               string
+	At                               time.Time
+	Checkout, WorktreeRoot, CacheDir string
+	Memory                           []memory.Entry
+}
+
+func (c Started) applyTo(s *state) error {
+	s.Version = Version
+	s.ID = c.ID
+	s.Started = c.At
+	s.Outcome = result.Running
+	s.Checkout = c.Checkout
+	s.WorktreeRoot = c.WorktreeRoot
+	s.CacheDir = c.CacheDir
+	s.Memory = c.Memory
+	s.Branch = BranchOf(c.ID)
+	s.Worktrees[0].Name = c.ID
+	s.Loop.Limit = s.Config.Rounds
+	s.Gate.Retries = s.Config.QARetries
+	return nil
+}
+
+// Configured gives the run its settings, or new ones. Whatever was checked or set up under the old ones is due again.
+type Configured struct {
+	Config config.Config
+	File   string
+}
+
+func (c Configured) applyTo(s *state) error {
+	s.Config = c.Config
+	s.Config.Agents = maps.Clone(c.Config.Agents)
+	for name, agent := range s.Config.Agents {
+		agent.Env = nil
+		s.Config.Agents[name] = agent
+	}
+	s.ConfigFile = c.File
+	s.obeyFlags()
+	s.Limits = nil // The agents may have another account by now.
+	for i := range s.Worktrees {
+		s.Worktrees[i].SetUpAt = ""
+	}
+	s.Gate.CheckedAt = ""
+	if s.Loop.Fix == nil || len(c.Config.Checks) == 0 {
+		s.Gate.Checks = nil // A fixer that is at work on them still needs their output.
+	}
+	notBegun := s.Delivery == Delivery{NoMerge: s.Delivery.NoMerge}
+	if s.Step == StepDeliver && s.subject() == Task && notBegun {
+		return s.moveTo(StepJudge)
+	}
+	return nil
+}
+
+// Flags are the settings that a command line gave. Zero means that none did.
+type Flags struct {
+	Rounds int     `json:"rounds,omitempty"`
+	Jobs   int     `json:"jobs,omitempty"`
+	Budget float64 `json:"budget,omitempty"`
+}
+
+// FlagsGiven lays a command line over the settings. Its Rounds count from the rounds that are done.
+type FlagsGiven struct {
+	Flags
+	KeepRounds bool
+}
+
+func (c FlagsGiven) applyTo(s *state) error {
+	s.Flags.Rounds = cmp.Or(c.Rounds, s.Flags.Rounds)
+	s.Flags.Jobs = cmp.Or(c.Jobs, s.Flags.Jobs)
+	s.Flags.Budget = cmp.Or(c.Budget, s.Flags.Budget)
+	s.KeepRounds = s.KeepRounds || c.KeepRounds
+	s.obeyFlags()
+	if c.Rounds > 0 {
+		loop := s.activeLoop()
+		loop.Limit = loop.Rounds + c.Rounds
+	}
+	return nil
+}
+
+func (s *state) obeyFlags() {
+	s.Config.Rounds = cmp.Or(s.Flags.Rounds, s.Config.Rounds)
+	s.Config.Jobs = cmp.Or(s.Flags.Jobs, s.Config.Jobs)
+	s.Config.Budget = cmp.Or(s.Flags.Budget, s.Config.Budget)
+}
+
+// Relocated says that another checkout goes on with the run, whose own has been moved or removed.
+type Relocated struct{ Checkout string }
+
+func (c Relocated) applyTo(s *state) error {
+	s.Checkout = c.Checkout
+	return nil
+}
+
+// Regranted gives a stopped run back what it had used up, so that what a person has asked for can be made and reviewed.
+type Regranted struct{}
+
+func (Regranted) applyTo(s *state) error {
+	loop := s.activeLoop()
+	switch s.Outcome {
+	case result.MaxRounds:
+		loop.grant(s.Config.Rounds)
+	case result.QAFailed:
+		s.Gate.Retries = s.Config.QARetries
+		loop.grant(min(s.Config.Rounds, s.Config.QARetries))
+	case result.NeedsDecision, result.NoSkill:
+		loop.grant(1)
+	default:
+		return nil
+	}
+	if len(Red(s.Gate.Checks)) > 0 {
+		s.Gate.CheckedAt = "" // The cause may have been outside the tree.
+	}
+	return nil
+}
+
+// Resumed says that a process drives the run again.
+type Resumed struct{}
+
+func (Resumed) applyTo(s *state) error {
+	s.conclude(result.Running, "", nil)
+	return nil
+}
+
+// Noted adds a line to the closing summary, once.
+type Noted struct{ Line string }
+
+func (c Noted) applyTo(s *state) error {
+	s.note(c.Line)
+	return nil
+}
+
+func (s *state) note(line string) {
+	if !slices.Contains(s.Notes, line) {
+		s.Notes = append(s.Notes, line)
+	}
+}
+
+// HasNote says whether the summary already has this line.
+func (r Run) HasNote(line string) bool { return slices.Contains(r.s.Notes, line) }
+
+// Saved stamps the run as it is written.
+type Saved struct{ At time.Time }
+
+func (c Saved) applyTo(s *state) error {
+	if s.Outcome == result.Running {
+		s.Driven = c.At
+	} else if s.Driven.IsZero() {
+		s.Driven = s.Updated
+	}
+	s.Updated = c.At
+	return nil
+}

@@ -1,0 +1,106 @@
+package run
+
+import (
+	"cmp"
+
+	"twofold/internal/git"
+	"twofold/internal/protocol"
+	"twofold/internal/result"
+)
+
+// Subject is what a run works on.
+type Subject int
+
+// The subjects.
+const (
+	// Task has code written, and judged by QA as well as the reviewers.
+	Task Subject = iota
+	// Review judges and fixes the user's own work.
+	Review
+	// ReadOnlyReview only reads: nothing of the reviewed code may be executed.
+	ReadOnlyReview
+)
+
+// Subject says what the run works on.
+func (r Run) Subject() Subject { return r.s.subject() }
+
+func (s *state) subject() Subject {
+	switch {
+	case s.Target == nil:
+		return Task
+	case s.Target.NoFix:
+		return ReadOnlyReview
+	}
+	return Review
+}
+
+// Target is what a review looks at.
+type Target struct {
+	// Snapshot is the commit that holds the user's work as the run found it.
+	Snapshot git.ID `json:"snapshot"`
+	// Ignored lists the named files that git ignores or is told to overlook.
+	Ignored []string          `json:"ignored,omitempty"`
+	NoFix   bool              `json:"no_fix,omitempty"`
+	FailOn  protocol.Severity `json:"fail_on,omitempty"`
+	// Trusted is where a --no-fix review reads the config and conventions, if not in its base.
+	Trusted git.ID `json:"trusted,omitempty"`
+}
+
+// Target is empty for a task.
+func (r Run) Target() Target {
+	if r.s.Target == nil {
+		return Target{}
+	}
+	return *r.s.Target
+}
+
+// Origin is the commit that the run's own edits start from: a task's base, or a review's snapshot.
+func (r Run) Origin() git.ID { return cmp.Or(r.Target().Snapshot, r.s.Base) }
+
+// Trusted is the commit that holds a read-only review's config and conventions.
+func (r Run) Trusted() git.ID { return cmp.Or(r.Target().Trusted, r.s.Base) }
+
+// TaskOrder is what `twofold run` was asked to do.
+type TaskOrder struct {
+	Text string
+	// A plan is either Subtasks, already checked, or a Document for the planner to cut.
+	Subtasks   []protocol.Subtask
+	Document   string
+	Planner    PlannerMode
+	ReviewPlan bool
+	Into       git.Branch
+	NoMerge    bool
+	RedOK      bool
+}
+
+// OfTask is a task that has not started.
+func OfTask(order TaskOrder, title string, base git.ID) Run {
+	return Run{&state{
+		Kind: result.KindTask, Title: title, Task: order.Text, Step: StepPlan, Into: order.Into, Base: base,
+		Worktrees: []Worktree{{Head: base}}, Loop: Loop{Scope: Scope{From: base}}, Delivery: Delivery{NoMerge: order.NoMerge},
+		Build: &Build{
+			Planner: cmp.Or(order.Planner, PlannerAuto), ReviewPlan: order.ReviewPlan, BaseSettled: order.RedOK,
+			Document: order.Document, Subtasks: notBegun(order.Subtasks),
+		},
+	}}
+}
+
+// ReviewOrder is what `twofold review` was asked to look at.
+type ReviewOrder struct {
+	Target
+	Scope
+	Title string
+	// Base is a commit, or the empty tree where the history begins.
+	Base git.ID
+	Into git.Branch
+	// NotReviewed names what the snapshot could not hold.
+	NotReviewed map[string]string
+}
+
+// OfReview is a review that has not started.
+func OfReview(order ReviewOrder) Run {
+	return Run{&state{
+		Kind: result.KindReview, Title: order.Title, Step: StepJudge, Into: order.Into, Base: order.Base, Target: &order.Target,
+		Worktrees: []Worktree{{Head: order.Snapshot}}, Loop: Loop{Scope: order.Scope, NotReviewed: order.NotReviewed},
+	}}
+}
