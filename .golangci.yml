@@ -14,6 +14,9 @@ linters:
       min-complexity: 30
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - linters: [unparam]
+        text: applyTo # Each change to a run has this one signature, whether or not it can be refused.
 formatters:
   enable: [gofmt]
 run:

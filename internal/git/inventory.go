@@ -45,7 +45,7 @@ func (w Worktree) Inventory(ctx context.Context) (Inventory, error) {
 // besideIn lists what is untracked in a submodule. In one that is not checked out, that is everything.
 func (w Worktree) besideIn(ctx context.Context, submodule string) (names []string, err error) {
 	inner := w.Submodule(submodule)
-	if _, err := os.Lstat(filepath.Join(inner.Path, ".git")); err == nil {
+	if isCheckout(inner.Path) {
 		inventory, err := inner.Inventory(ctx)
 		return inventory.Beside, err
 	}

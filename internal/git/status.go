@@ -28,7 +28,7 @@ type Edit struct {
 	Unmerged  bool
 	// Staged says that the index differs from HEAD, and Unstaged that a tracked file differs from the index.
 	Staged, Unstaged bool
-	// Submodule is the commit that HEAD records, if the path is a submodule there and on disk.
+	// Submodule is the commit that HEAD records, if the path is a submodule there and is checked out.
 	Submodule ID
 	// InSubmodule says that files inside a submodule changed, which a commit here cannot hold.
 	InSubmodule bool
@@ -62,7 +62,7 @@ func (d Dir) Status(ctx context.Context) (status Status, err error) {
 		case '?':
 			status.Edits = append(status.Edits, Edit{Path: entry[2:], Untracked: true})
 		case '1':
-			if edit, real := d.trackedEdit(entry); real {
+			if edit, differs := d.trackedEdit(entry); differs {
 				status.Edits = append(status.Edits, edit)
 			}
 		case 'u':
@@ -82,12 +82,12 @@ func (s *Status) readHeader(header string) {
 }
 
 // trackedEdit reads "1 XY SUBMODULE HEAD-MODE INDEX-MODE FILE-MODE HEAD-ID INDEX-ID PATH".
-func (d Dir) trackedEdit(entry string) (edit Edit, real bool) {
+func (d Dir) trackedEdit(entry string) (edit Edit, differs bool) {
 	parts := strings.SplitN(entry, " ", 9)
 	states := parts[1]
 	submodule := parts[2]
 	edit = Edit{Path: parts[8], Staged: states[0] != '.', Unstaged: states[1] != '.', InSubmodule: submodule[0] == 'S' && submodule[2] == 'M'}
-	if Mode(parts[3]) == SubmoduleMode && Mode(parts[5]) == SubmoduleMode {
+	if Mode(parts[3]) == SubmoduleMode && isCheckout(filepath.Join(d.Path, edit.Path)) {
 		edit.Submodule = ID(parts[6])
 	}
 	if states != ".M" {
@@ -97,6 +97,11 @@ func (d Dir) trackedEdit(entry string) (edit Edit, real bool) {
 	sameMode := parts[4] == parts[5]
 	unchanged := submodule == "S..U" || sameMode && holdsBlob(filepath.Join(d.Path, edit.Path), parts[7])
 	return edit, !unchanged
+}
+
+func isCheckout(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
 }
 
 // holdsBlob says whether a file is the blob byte for byte, before any filter.

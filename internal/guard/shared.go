@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"compress/flate"
 	"crypto/rand"
 	"encoding/gob"
 	"errors"
@@ -70,7 +71,7 @@ func load(dir string) (*shared, error) {
 		return nil, err
 	}
 	// A baseline that a power cut has damaged counts as none.
-	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&state.baseline); err != nil {
+	if err := gob.NewDecoder(flate.NewReader(bytes.NewReader(encoded))).Decode(&state.baseline); err != nil {
 		state.baseline = nil
 	}
 	return state, nil
@@ -94,7 +95,8 @@ func (s *shared) save(next baseline) error {
 		return os.Remove(s.baselineFile)
 	}
 	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(next); err != nil {
+	packer, _ := flate.NewWriter(&encoded, flate.BestSpeed) // git's sample hooks alone are larger than a run's state.
+	if err := errors.Join(gob.NewEncoder(packer).Encode(next), packer.Close()); err != nil {
 		return err
 	}
 	draft := s.baselineFile + ".new"

@@ -84,6 +84,9 @@ func (p Project) pruneRun(ctx context.Context, id string, olderThan time.Duratio
 	if time.Since(stored.Updated()) < olderThan {
 		return removed, "", nil
 	}
+	if err := git.RemoveTree(workspace.LargeCopiesDir(stored.WorktreeRoot(), id)); err != nil {
+		return "", "", err
+	}
 	return "the record of a finished run", "", owner.Delete()
 }
 

@@ -72,7 +72,7 @@ func (w *Workspace) setUpAndCheck(ctx context.Context, commit git.ID, beside fil
 		}
 		checks = append(checks, check)
 	}
-	_, enterErr := w.enterOutput(context.WithoutCancel(ctx), byCheck, nil)
+	enterErr := w.enterOutput(context.WithoutCancel(ctx), byCheck, nil)
 	return checks, errors.Join(err, enterErr)
 }
 

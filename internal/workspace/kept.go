@@ -79,6 +79,19 @@ func (w *Workspace) keepWork(ctx context.Context, work files) error {
 	return moveAll(w.Dir(), dir, work.names())
 }
 
+// keepInstall moves files to a place on the worktrees' disk that `prune` may clear.
+func (w *Workspace) keepInstall(installed files) error {
+	if len(installed) == 0 {
+		return nil
+	}
+	dir, err := newDirIn(LargeCopiesDir(w.run().WorktreeRoot(), w.run().ID()), "installed-")
+	if err != nil {
+		return err
+	}
+	w.set.Journal.Warn("`setup` did not make all of " + text.List(installed.tops()) + ". What an agent or a person installed there is kept until `twofold prune` in " + dir)
+	return moveAll(w.Dir(), dir, installed.names())
+}
+
 // doubtDir is on the worktrees' disk, so that a large build moves there at no cost.
 func (s *Set) doubtDir() string {
 	current := s.Journal.Run()
@@ -99,7 +112,10 @@ func (w *Workspace) keepInDoubt(doubtful files) error {
 
 // SettleDoubts deletes the files in doubt that commands have since written again, and keeps the rest. Nothing else may be running.
 func (s *Set) SettleDoubts() error {
-	batches, _ := os.ReadDir(s.doubtDir())
+	batches, err := os.ReadDir(s.doubtDir())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	for _, batch := range batches {
 		if err := s.settle(filepath.Join(s.doubtDir(), batch.Name())); err != nil {
 			return err

@@ -21,12 +21,12 @@ func (w *Workspace) appeared(ctx context.Context, before files) (files, error) {
 }
 
 // enterOutput records what has appeared as the output of the commands that have just run.
-func (w *Workspace) enterOutput(ctx context.Context, by maker, before files) (files, error) {
+func (w *Workspace) enterOutput(ctx context.Context, by maker, before files) error {
 	made, err := w.appeared(ctx, before)
 	if err != nil || len(made) == 0 {
-		return nil, err
+		return err
 	}
-	return made, w.enter(made, by)
+	return w.enter(made, by)
 }
 
 func (w *Workspace) enter(made files, by maker, also ...run.Change) error {

@@ -13,13 +13,16 @@ import (
 	"twofold/internal/project"
 )
 
-// maxPatchedDependencies is how many files of a dependency folder can be somebody's writing. More than this is an install.
+// maxPatchedDependencies is how many files of a dependency folder can be somebody's own writing. More than this is an install,
+// which is kept too, but only as long as the run's record.
 const maxPatchedDependencies = 200
 
 // fates sorts files that are to go by what is kept of them.
 type fates struct {
 	// work is somebody's, and is kept.
 	work files
+	// installed is what somebody has installed into a dependency folder.
+	installed files
 	// doubtful appeared while a command ran, but only once so far. A person may have written it just then.
 	doubtful files
 }
@@ -29,7 +32,7 @@ func (w *Workspace) fatesOf(doomed files) (sorted fates) {
 	current := w.run()
 	patched := map[string]int{}
 	for _, f := range doomed {
-		hasContent := f.stamp.is(unix.S_IFREG) || f.stamp.is(unix.S_IFLNK)
+		hasContent := f.stamp.is(unix.S_IFREG) || f.stamp.is(unix.S_IFLNK) || f.unlisted
 		// Some tools tag a virtual environment as a cache, yet a patch in one is work.
 		isCache := project.IsCache(f.name) || f.tagged && !f.isDependency()
 		switch {
@@ -42,10 +45,12 @@ func (w *Workspace) fatesOf(doomed files) (sorted fates) {
 			sorted.doubtful = append(sorted.doubtful, f)
 		}
 	}
-	sorted.work = sorted.work.where(func(f file) bool {
+	isInstall := func(f file) bool {
 		folder, inside := project.DependencyFolder(f.name)
-		return !inside || patched[folder] <= maxPatchedDependencies
-	})
+		return inside && patched[folder] > maxPatchedDependencies
+	}
+	sorted.installed = sorted.work.where(isInstall)
+	sorted.work = sorted.work.where(func(f file) bool { return !isInstall(f) })
 	return sorted
 }
 
@@ -57,7 +62,7 @@ func (w *Workspace) keep(ctx context.Context, doomed files) error {
 		}
 	}
 	sorted := w.fatesOf(doomed)
-	return errors.Join(w.keepWork(ctx, sorted.work), w.keepInDoubt(sorted.doubtful))
+	return errors.Join(w.keepWork(ctx, sorted.work), w.keepInstall(sorted.installed), w.keepInDoubt(sorted.doubtful))
 }
 
 // remove is the only way that a file beside the commit leaves a worktree which stays.

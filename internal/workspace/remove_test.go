@@ -49,5 +49,7 @@ func TestAnInstallIsToldFromAPatchInEachFolderByItself(t *testing.T) {
 	}
 	work := slices.Concat(many("node_modules/", maxPatchedDependencies), many("data/", maxPatchedDependencies+1))
 	install := many("web/node_modules/", maxPatchedDependencies+1)
-	equal(t, "work", w.fatesOf(slices.Concat(install, work)).work.names(), work.names())
+	sorted := w.fatesOf(slices.Concat(install, work))
+	equal(t, "work", sorted.work.names(), work.names())
+	equal(t, "installed", sorted.installed.names(), install.names())
 }

@@ -100,7 +100,7 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID, beside files, env 
 		return err
 	}
 	if err := w.runSetup(ctx, commit, env); err != nil {
-		_, enterErr := w.enterOutput(context.WithoutCancel(ctx), byCheck, beside.where(isGift))
+		enterErr := w.enterOutput(context.WithoutCancel(ctx), byCheck, beside.where(isGift))
 		return errors.Join(err, enterErr)
 	}
 	return w.enterSetup(ctx, commit, beside.where(isGift))

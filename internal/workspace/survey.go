@@ -23,6 +23,8 @@ type file struct {
 	maker maker
 	// tagged says that it is in a folder which a tool has marked as its cache.
 	tagged bool
+	// unlisted says that it is a folder whose entries cannot be read. It stands for them.
+	unlisted bool
 }
 
 func (f file) isDir() bool { return f.stamp.is(unix.S_IFDIR) }
@@ -94,8 +96,12 @@ func (w *Workspace) walk(tops []string) (found files) {
 		cache := ""
 		_ = filepath.WalkDir(filepath.Join(w.Dir(), top), func(path string, _ fs.DirEntry, unreadable error) error {
 			now, gone := stampOf(path)
-			if unreadable != nil || gone != nil {
-				return nil //nolint:nilerr // A folder that cannot be listed has been entered already.
+			switch {
+			case gone != nil:
+				return nil //nolint:nilerr // There is nothing to say of it.
+			case unreadable != nil && len(found) > 0:
+				found[len(found)-1].unlisted = true // The walk comes to such a folder twice.
+				return nil                          //nolint:nilerr // Its siblings can still be read.
 			}
 			f := file{name: path[len(w.Dir())+1:], top: top, stamp: now}
 			f.maker = w.ledger.makerOf(f.name, now)
