@@ -83,6 +83,8 @@ type Request struct {
 
 	Repository Repository
 	Cache      Cache
+	// Env has further NAME=value pairs for the agent's commands.
+	Env []string
 	// ReadDirs are further directories that the call may read but not write.
 	ReadDirs  []string
 	SubAgents []SubAgent

@@ -33,7 +33,7 @@ type Place interface {
 	// Losses counts how often it was deleted, and with it any uncommitted edits.
 	Losses() int
 	// Lend runs an agent there, and then undoes whatever it did to git's view of the worktree.
-	Lend(ctx context.Context, access agent.Access, call func() error) error
+	Lend(ctx context.Context, access agent.Access, call func(env []string) error) error
 	// Disturbed says whether the worktree differs from its head, and in which files.
 	Disturbed(ctx context.Context) (disturbed bool, files []string, err error)
 	SetAside(ctx context.Context, whose string) (patch string, err error)

@@ -89,7 +89,11 @@ func (c *liveCall) try(ctx context.Context) (response agent.Response, err error)
 		Repository: c.repository(), Cache: agent.Cache{Dir: current.CacheDir(), Env: project.CacheEnv(current.CacheDir())},
 		Scratch: scratch, Log: c.log, Progress: c.progress,
 	}
-	err = q.In.Lend(ctx, request.Access, func() (failure error) {
+	err = q.In.Lend(ctx, request.Access, func(env []string) (failure error) {
+		// A sandbox keeps the agent from the user's git files, and from the trace too.
+		if !c.Capabilities(q.Seat).Confined {
+			request.Env = env
+		}
 		response, failure = c.Agents[q.Seat.Agent()].Call(limited, request)
 		return failure
 	})

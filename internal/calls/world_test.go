@@ -70,7 +70,9 @@ func (p *place) Dir() string { return p.dir }
 
 func (p *place) Losses() int { return p.losses }
 
-func (p *place) Lend(_ context.Context, _ agent.Access, call func() error) error { return call() }
+func (p *place) Lend(_ context.Context, _ agent.Access, call func([]string) error) error {
+	return call(nil)
+}
 
 func (p *place) Disturbed(ctx context.Context) (bool, []string, error) {
 	return len(p.changed) > 0, p.changed, ctx.Err()

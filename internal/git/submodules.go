@@ -56,10 +56,11 @@ func (w Worktree) InitSubmodules(ctx context.Context, checkout string) error {
 		return err
 	}
 	for _, one := range submodules {
-		update := command("submodule", "update", "--quiet", "--init", "--checkout", "--force", "--", one.path)
+		update := command("submodule", "update", "--quiet", "--checkout", "--force", "--", one.path)
+		update.settings = []string{one.key + ".active=true"} // --init would write that in the user's config.
 		own := filepath.Join(checkout, one.path)
 		if _, err := os.Stat(filepath.Join(own, ".git")); err == nil {
-			update.settings = []string{one.key + ".url=" + own, one.key + ".active=true", "protocol.file.allow=always"}
+			update.settings = append(update.settings, one.key+".url="+own, "protocol.file.allow=always")
 		}
 		if _, _, err := w.do(ctx, update); err != nil {
 			return err

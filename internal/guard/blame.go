@@ -14,6 +14,19 @@ type blame struct {
 	afterCommands bool
 	// traces are the files in which git lists what the commands asked of it.
 	traces []string
+	// agents are the traces of the Beside calls that have run until now.
+	agents []string
+}
+
+func (g Guard) blameAfter(state *shared, justEnded string) blame {
+	found := blame{worktreeRoot: g.WorktreeRoot, afterCommands: around.matches(justEnded)}
+	found.agents = beside.among(append(slices.Clone(state.live), justEnded))
+	// Commands that still run keep their settings until some have ended.
+	found.traces = slices.Concat(state.ended, beside.among(state.live))
+	if found.afterCommands {
+		found.traces = slices.Concat(state.ended, state.live)
+	}
+	return found
 }
 
 func (b blame) mentionsWorktree(s string) bool {
@@ -24,9 +37,16 @@ func (b blame) mentionsWorktree(s string) bool {
 	return strings.Contains(s, b.worktreeRoot+"/") || strings.Contains(s, resolve(b.worktreeRoot)+"/")
 }
 
-// forFile says whether this version of a changed file is the commands'.
-func (b blame) forFile(kind placeKind, version file) bool {
-	return b.afterCommands && kind != linkTarget || b.mentionsWorktree(version.Content)
+// forAllFiles says whether every change to a place is the commands'. In a worktree, an installer has to ask git where the hooks are.
+func (b blame) forAllFiles(kind placeKind) bool {
+	if kind == linkTarget {
+		return false
+	}
+	if b.afterCommands {
+		return true
+	}
+	commands, _ := readTraces(b.agents) // A trace that cannot be read proves nothing.
+	return kind == wholeFiles && commands.soughtSharedFiles()
 }
 
 // valuesToKeep returns the values that a key is to have.

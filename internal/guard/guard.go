@@ -33,13 +33,13 @@ type Guard struct {
 // Around runs a project's commands, which must get the NAME=value pairs of env in their environment.
 // What they did to the shared files is undone afterwards, also if do fails or ctx is cancelled.
 func (g Guard) Around(ctx context.Context, do func(env []string) error) error {
-	return g.hold(ctx, around, func(trace string) error { return do([]string{"GIT_TRACE=" + trace}) })
+	return g.hold(ctx, around, do)
 }
 
-// Beside runs something that takes long or cannot be given an environment.
-// The user may change their config meanwhile, so only changes that mention WorktreeRoot are undone.
-func (g Guard) Beside(ctx context.Context, do func() error) error {
-	return g.hold(ctx, beside, func(string) error { return do() })
+// Beside runs something that takes long, such as an agent. The user may change their hooks and config meanwhile,
+// so a change is undone only if it mentions WorktreeRoot, or a git command that had env explains it.
+func (g Guard) Beside(ctx context.Context, do func(env []string) error) error {
+	return g.hold(ctx, beside, do)
 }
 
 // Recover undoes what commands did under a Twofold that was killed.
@@ -48,20 +48,20 @@ func (g Guard) Recover(ctx context.Context) error {
 		if state.hasLive(around) {
 			return nil // That call undoes it when it ends.
 		}
-		return g.settle(ctx, state, false)
+		return g.settle(ctx, state, "")
 	})
 }
 
 // longestRestore bounds the restoring, which goes on after a cancellation.
 const longestRestore = time.Minute
 
-func (g Guard) hold(ctx context.Context, kind holderKind, do func(trace string) error) (err error) {
+func (g Guard) hold(ctx context.Context, kind holderKind, do func(env []string) error) (err error) {
 	own := newHolder(g.stateDir(), kind)
 	defer own.Close()
 	err = g.locked(ctx, func(state *shared) error {
 		// With no project's command running, what the user has changed so far joins the baseline.
 		if !state.hasLive(around) {
-			if err := g.settle(ctx, state, false); err != nil {
+			if err := g.settle(ctx, state, ""); err != nil {
 				return err
 			}
 		}
@@ -82,13 +82,13 @@ func (g Guard) hold(ctx context.Context, kind holderKind, do func(trace string) 
 		defer cancel()
 		restoreErr := g.locked(ctx, func(state *shared) error {
 			state.release(own)
-			return g.settle(ctx, state, kind == around)
+			return g.settle(ctx, state, own.Path())
 		})
 		if restoreErr != nil {
 			err = errors.Join(err, restoreErr)
 		}
 	}()
-	return do(own.Path())
+	return do([]string{"GIT_TRACE=" + own.Path()})
 }
 
 func (g Guard) stateDir() string { return filepath.Join(g.Dir, "guard") }
@@ -107,13 +107,10 @@ func (g Guard) locked(ctx context.Context, do func(*shared) error) error {
 	return do(state)
 }
 
-// settle undoes the commands' changes, and takes the others as the user's. afterCommands is as in blame.
+// settle undoes the commands' changes, and takes the others as the user's. justEnded is the holder of the caller's own call, or "".
 // After a failure the baseline and the traces stay, for the next caller to try again.
-func (g Guard) settle(ctx context.Context, state *shared, afterCommands bool) error {
-	blame := blame{worktreeRoot: g.WorktreeRoot, afterCommands: afterCommands, traces: state.ended}
-	if afterCommands {
-		blame.traces = slices.Concat(state.ended, state.live)
-	}
+func (g Guard) settle(ctx context.Context, state *shared, justEnded string) error {
+	blame := g.blameAfter(state, justEnded)
 	settled := baseline{}
 	var failures error
 	for _, root := range slices.Sorted(maps.Keys(state.baseline)) {
@@ -124,7 +121,7 @@ func (g Guard) settle(ctx context.Context, state *shared, afterCommands bool) er
 	if failures != nil {
 		return failures
 	}
-	if !afterCommands && state.hasLive(around) {
+	if !blame.afterCommands && state.hasLive(around) {
 		return nil // What remains may be the doing of commands that still run.
 	}
 	if len(state.live) == 0 {

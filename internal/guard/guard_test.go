@@ -157,7 +157,7 @@ func TestCallsAtOnceShareTheFirstBaseline(t *testing.T) {
 func TestBesideUndoesOnlyWhatMentionsAWorktree(t *testing.T) {
 	f := newFixture(t)
 	var wanted map[string]string
-	ok(t, f.Beside(t.Context(), func() error {
+	ok(t, f.Beside(t.Context(), func([]string) error {
 		f.user(`echo mine > "$HOOKS/pre-push"; git config core.hooksPath mine`)
 		wanted = f.usersFiles()
 		f.command("one", installHook+`; git config a.b "$PWD"`, nil)
@@ -167,11 +167,24 @@ func TestBesideUndoesOnlyWhatMentionsAWorktree(t *testing.T) {
 	f.wantNoState()
 }
 
+func TestBesideUndoesWhatItsTraceExplainsEvenIfAnotherCallEndsFirst(t *testing.T) {
+	f := newFixture(t)
+	var wanted map[string]string
+	ok(t, f.Beside(t.Context(), func(env []string) error {
+		f.user(`git config a.mine yes`)
+		wanted = f.usersFiles()
+		f.command("one", `echo x > "$(git rev-parse --git-path hooks)/pre-push"; git config a.theirs yes`, env)
+		return f.Beside(t.Context(), func([]string) error { return nil })
+	}))
+	f.wantFiles(wanted)
+	f.wantNoState()
+}
+
 func TestAWorktreeIsKnownByItsRealPathAndNotByASimilarOne(t *testing.T) {
 	f := newFixture(t)
 	f.user(`ln -s worktrees ../linked`)
 	f.WorktreeRoot = filepath.Join(f.root, "linked")
-	ok(t, f.Beside(t.Context(), func() error {
+	ok(t, f.Beside(t.Context(), func([]string) error {
 		f.user(`git config a.mine "` + f.WorktreeRoot + `-old/x"`)
 		f.command("one", `git config a.theirs "$(pwd -P)"`, nil)
 		return nil
@@ -191,7 +204,7 @@ func TestAHooksPathSetBetweenCallsIsGuarded(t *testing.T) {
 func TestBesideBringsBackADirectoryThatBecameALink(t *testing.T) {
 	f := newFixture(t)
 	before := f.usersFiles()
-	ok(t, f.Beside(t.Context(), func() error {
+	ok(t, f.Beside(t.Context(), func([]string) error {
 		f.command("one", `rm -r "$HOOKS"; ln -s "$PWD" "$HOOKS"`, nil)
 		return nil
 	}))
@@ -201,7 +214,7 @@ func TestBesideBringsBackADirectoryThatBecameALink(t *testing.T) {
 func TestAHookEditedDuringBesideSurvivesALaterAround(t *testing.T) {
 	f := newFixture(t)
 	var wanted map[string]string
-	ok(t, f.Beside(t.Context(), func() error {
+	ok(t, f.Beside(t.Context(), func([]string) error {
 		f.user(`echo mine > "$HOOKS/pre-commit"`)
 		wanted = f.usersFiles()
 		f.around(installHook, "")
@@ -216,7 +229,7 @@ func TestOtherCallsDoNotTakeARunningCommandsHookForTheUsers(t *testing.T) {
 	end := f.begin()
 	f.command("one", `echo x > "$HOOKS/pre-commit"`, nil)
 	during := f.usersFiles()
-	ok(t, f.Beside(t.Context(), func() error { return nil }))
+	ok(t, f.Beside(t.Context(), func([]string) error { return nil }))
 	ok(t, f.Recover(t.Context()))
 	f.wantFiles(during)
 	end()
@@ -281,7 +294,7 @@ func TestWithNoChangeNothingIsWritten(t *testing.T) {
 	before, err := os.Stat(hook)
 	ok(t, err)
 	ok(t, f.Around(t.Context(), func([]string) error { return nil }))
-	ok(t, f.Beside(t.Context(), func() error { return nil }))
+	ok(t, f.Beside(t.Context(), func([]string) error { return nil }))
 	after, err := os.Stat(hook)
 	ok(t, err)
 	equal(t, os.SameFile(before, after), true)

@@ -80,6 +80,7 @@ func (g Guard) restoreOnce(ctx context.Context, root string, before place, blame
 
 func filesUndo(root string, before, now place, blame blame) undo {
 	change := undo{wanted: before.Files}
+	all := blame.forAllFiles(before.Kind)
 	for _, path := range keysOfBoth(before.Files, now.Files) {
 		old := before.Files[path]
 		current := now.Files[path]
@@ -88,7 +89,7 @@ func filesUndo(root string, before, now place, blame blame) undo {
 		}
 		// A directory that was replaced comes back with what it held.
 		withParent := slices.Contains(change.paths, filepath.Dir(path))
-		if withParent || blame.forFile(before.Kind, current) {
+		if all || withParent || blame.mentionsWorktree(current.Content) {
 			change.paths = append(change.paths, path)
 			if path != root {
 				change.names = append(change.names, strings.TrimPrefix(path, root+"/"))

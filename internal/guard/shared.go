@@ -18,7 +18,7 @@ import (
 	"twofold/internal/safefile"
 )
 
-// A holder is a file that stays locked while a guarded call runs. That of an Around call also takes git's trace.
+// A holder is a file that stays locked while a guarded call runs. It also takes git's trace.
 // holderKind is the start of the file's name.
 type holderKind string
 
@@ -29,6 +29,10 @@ const (
 
 func (k holderKind) matches(path string) bool {
 	return strings.HasPrefix(filepath.Base(path), string(k))
+}
+
+func (k holderKind) among(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !k.matches(path) })
 }
 
 func newHolder(dir string, kind holderKind) *flock.Flock {

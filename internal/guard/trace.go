@@ -11,7 +11,7 @@ import (
 	"twofold/internal/git"
 )
 
-// trace holds the git commands that can write config. It does not say in which repository they ran, and a
+// trace holds the git commands that can write config or find the hooks. It does not say in which repository they ran, and a
 // project's tests may configure many. So a command explains a change only if it has both the key and the value.
 type trace []command
 
@@ -26,7 +26,7 @@ const tracedWord = `(?:'[^']*'|\\.|[^\s'\\])+`
 var (
 	wordPattern = regexp.MustCompile(tracedWord)
 	// Git LFS hides GIT_TRACE from the git that it runs, and writes the line itself.
-	commandPattern = regexp.MustCompile(`(?:trace: built-in|trace git-lfs: exec): git '?(config|remote|submodule--helper)'?((?: ` + tracedWord + `)+)`)
+	commandPattern = regexp.MustCompile(`(?:trace: built-in|trace git-lfs: exec): git '?(config|remote|submodule--helper|rev-parse)'?((?: ` + tracedWord + `)+)`)
 	quotingPattern = regexp.MustCompile(`'([^']*)'|\\(.)`)
 )
 
@@ -58,9 +58,10 @@ func (t trace) set(key, value string, config git.Config) bool {
 		case "remote":
 			urls := slices.Concat(config[section+".url"], config[section+".pushurl"])
 			return isRemote && c.has(remote) && (c.has("rename") || c.has(urls...))
-		default:
+		case "submodule--helper":
 			return strings.HasPrefix(section, "submodule.") && c.has("init", "--init")
 		}
+		return false
 	})
 }
 
@@ -84,6 +85,18 @@ func (t trace) removed(key string) bool {
 		unsets := c.has("--unset", "--unset-all", "unset") && c.has(key)
 		return unsets || c.has("--remove-section", "remove-section", "--rename-section", "rename-section") && c.has(section)
 	})
+}
+
+// soughtSharedFiles says whether a command asked where the hooks, or the directory that holds them, are.
+func (t trace) soughtSharedFiles() bool {
+	return slices.ContainsFunc(t, func(c command) bool {
+		return c.has("--git-common-dir", "core.hooksPath") || c.has("--git-path") && slices.ContainsFunc(c.args, isSharedPath)
+	})
+}
+
+func isSharedPath(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	return first == "hooks" || first == "info"
 }
 
 func (c command) assigns(key, value string) bool {

@@ -37,7 +37,7 @@ func (w *Workspace) Commit(ctx context.Context, subject, body string) (commit gi
 		subject, body = project.InCommitStyle(recent, subject, body)
 	}
 	message := text.Line(subject, 72) + "\n\n" + text.Head(text.Printable(strings.TrimSpace(body)), 4000) + "\n"
-	err = w.set.Guard.Beside(ctx, func() (refusal error) {
+	err = w.set.Guard.Beside(ctx, func([]string) (refusal error) {
 		commit, refusal = w.tree.Commit(ctx, message, w.authority())
 		return refusal
 	})
@@ -58,7 +58,7 @@ func (w *Workspace) MergeInto(ctx context.Context, base git.ID, message string) 
 	if err := w.checkOut(ctx, "", w.Head(), base); err != nil {
 		return "", err
 	}
-	err = w.set.Guard.Beside(ctx, func() (refusal error) {
+	err = w.set.Guard.Beside(ctx, func([]string) (refusal error) {
 		commit, refusal = w.tree.Merge(ctx, w.Head(), message, w.authority())
 		return refusal
 	})

@@ -29,8 +29,8 @@ type Journal interface {
 type Guard interface {
 	// Around is for the project's commands, whose environment gets env.
 	Around(ctx context.Context, do func(env []string) error) error
-	// Beside is for agents and hooks.
-	Beside(ctx context.Context, do func() error) error
+	// Beside is for agents and hooks, which may go without env.
+	Beside(ctx context.Context, do func(env []string) error) error
 }
 
 // Set is the worktrees of one run. It is safe for concurrent use.

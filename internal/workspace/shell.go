@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,8 @@ func (w *Workspace) shell(ctx context.Context, kind, command string, extraEnv []
 	if !check.Passed {
 		check.Output = w.set.Secrets.String(output.String()) + "[" + failure + "]"
 	}
-	return check, err
+	// Without its link, git would look for a repository above the worktree.
+	return check, cmp.Or(err, w.relink())
 }
 
 // livelyWriter reports output as a sign of life.

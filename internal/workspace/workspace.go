@@ -50,12 +50,12 @@ func (w *Workspace) record() run.Worktree {
 	return record
 }
 
-// Lend runs an agent in the workspace.
-func (w *Workspace) Lend(ctx context.Context, access agent.Access, call func() error) (err error) {
+// Lend runs an agent in the workspace. env shows what its commands do to the user's hooks and git config.
+func (w *Workspace) Lend(ctx context.Context, access agent.Access, call func(env []string) error) (err error) {
 	if access == agent.Write {
 		err = w.set.Guard.Beside(ctx, call)
 	} else {
-		err = call()
+		err = call(nil)
 	}
 	// git must not follow a link of the agent's making to settings of its choosing.
 	return cmp.Or(err, w.relink())

@@ -52,7 +52,7 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 	if problem != nil {
 		return agent.Response{}, &agent.Error{Fault: problem}
 	}
-	env := a.environ(user).With(stream.ParseEnv(request.Cache.Env))
+	env := a.environ(user).With(stream.ParseEnv(request.Cache.Env), stream.ParseEnv(request.Env))
 	fail := a.failures(env)
 	if a.confines(request.Access) {
 		if err := probeSandbox(ctx, env, user, fail); err != nil {

@@ -56,7 +56,7 @@ func (c *call) effort() string { return cmp.Or(c.settings.Effort, c.user.Effort,
 
 // commandEnv is what the model's commands need in their environment.
 func (c *call) commandEnv() stream.Env {
-	return stream.ParseEnv(c.Cache.Env).With(stream.Env{"TMPDIR": c.tempDir(), agent.NestedVariable: "1"})
+	return stream.ParseEnv(c.Cache.Env).With(stream.ParseEnv(c.Env), stream.Env{"TMPDIR": c.tempDir(), agent.NestedVariable: "1"})
 }
 
 // commandVariables repeats commandEnv for users whose policy passes on only a few variables.

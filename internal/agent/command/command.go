@@ -50,7 +50,7 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 	if err != nil {
 		return agent.Response{}, &agent.Error{Fault: fault.From(err)}
 	}
-	env := a.environ()
+	env := append(a.environ(), request.Env...)
 	secrets, answer, tail := redact.New(env), newAnswerBuffer(), proc.NewTail(stderrTailBytes)
 	log := cmp.Or(request.Log, io.Discard)
 	stdout, stderr := secrets.Writer(log), secrets.Writer(io.MultiWriter(log, tail, &activity{report: request.Progress}))
