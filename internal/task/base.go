@@ -28,6 +28,10 @@ func (b *builder) checkBase(ctx context.Context) (*workspace.Workspace, error) {
 		return main, main.Prepare(ctx)
 	}
 	checks, err := main.Check(ctx, main.Head())
+	if base := b.run().Base(); err == nil && len(run.Red(checks)) > 0 && main.Head() != base {
+		// A person's edit may have mended the base, or be what is red. That is the fixer's to mend.
+		checks, err = main.Check(ctx, base)
+	}
 	if err != nil {
 		return nil, err
 	}
