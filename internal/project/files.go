@@ -22,8 +22,8 @@ var (
 
 	neverCommittedDependencies = strings.Fields(`node_modules .venv .tox .nox`)
 	// Some projects commit these, so they are not litter.
-	otherDependencies = strings.Fields(`venv vendor/bundle .yarn/cache .yarn/unplugged .yarn/install-state.gz
-		.pnp.cjs .pnp.js .pnp.loader.mjs .pnp.data.json`)
+	otherDependencies = strings.Fields(`venv vendor/bundle .yarn/cache .yarn/unplugged .yarn/install-state.gz .husky/_
+		.pnp.cjs .pnp.js .pnp.loader.mjs .pnp.data.json bower_components __pypackages__ .pixi/envs .pnpm-store .eggs`)
 
 	fixtureFolders = strings.Fields(`testdata fixtures __fixtures__`)
 )

@@ -131,8 +131,8 @@ var effects = []struct {
 	{"remembers that a check was green", after(reviewFixed, run.Checked{Commit: newHead, Checks: green}), run.Checked{Commit: newHead, Checks: red, Baseline: red},
 		fields{"gate/checks/0/red_before": absent}},
 	{"excuses a fix of documents", documentFixed, run.ChecksWaived{}, fields{"gate/waived_at": string(newHead)}},
-	{"adds up what was written", busy, run.CommandsWrote{Appeared: []string{"dist"}, CheckOutput: []string{"a.out"}, BaseLocks: []string{"go.sum"}},
-		fields{"gate/appearances/dist": "2", "gate/byproducts": "[a.out z.out]", "gate/base_locks": "[go.sum]"}},
+	{"adds up what was written", busy, run.CommandsWrote{Appeared: []string{"dist"}, CheckOutput: []string{"a.out"}, BaseOutput: []string{"go.sum"}},
+		fields{"gate/appearances/dist": "2", "gate/byproducts": "[a.out z.out]", "gate/base_output": "[go.sum]"}},
 	{"moves the head, and gives a reviewed change a round", round(after(checked, rounds(1)), qaPass), run.LocksCommitted{Commit: newHead},
 		fields{"worktrees/0/head": string(newHead), "gate/locked_at": string(newHead), "loop/limit": "2"}},
 

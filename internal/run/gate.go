@@ -30,8 +30,8 @@ type Gate struct {
 	CheckOutput []string `json:"byproducts,omitempty"`
 	// Appearances counts how often each file or folder has appeared while setup or the checks ran.
 	Appearances map[string]int `json:"appearances,omitempty"`
-	// BaseLocks lists the lock files that setup or the checks write even without the change.
-	BaseLocks []string `json:"base_locks,omitempty"`
+	// BaseOutput lists, sorted, the files that git does not ignore and that setup or the checks write even without the change.
+	BaseOutput []string `json:"base_output,omitempty"`
 	// LockedAt is the last commit of lock files that setup or the checks wrote.
 	LockedAt git.ID `json:"locked_at,omitempty"`
 }
@@ -135,8 +135,8 @@ func (c Checked) applyTo(s *state) error {
 
 // CommandsWrote enters what setup or the checks left in a worktree.
 type CommandsWrote struct {
-	// Appeared has files and folders; CheckOutput and BaseLocks are as in Gate.
-	Appeared, CheckOutput, BaseLocks []string
+	// Appeared has files and folders; CheckOutput and BaseOutput are as in Gate.
+	Appeared, CheckOutput, BaseOutput []string
 }
 
 func (c CommandsWrote) applyTo(s *state) error {
@@ -148,7 +148,7 @@ func (c CommandsWrote) applyTo(s *state) error {
 		gate.Appearances[name]++
 	}
 	gate.CheckOutput = union(gate.CheckOutput, c.CheckOutput)
-	gate.BaseLocks = union(gate.BaseLocks, c.BaseLocks)
+	gate.BaseOutput = union(gate.BaseOutput, c.BaseOutput)
 	return nil
 }
 

@@ -35,6 +35,9 @@ func (w *Workspace) CommitByHand(ctx context.Context) (git.ID, error) {
 	if len(edited) == 0 && operation != "merge" {
 		return status.Head, nil
 	}
+	if err := w.keepStagedOnly(ctx, status); err != nil {
+		return "", err
+	}
 	if _, err := w.Stage(ctx, KeepEndings); err != nil {
 		return "", err
 	}

@@ -72,8 +72,8 @@ func (w *Workspace) setUpAndCheck(ctx context.Context, commit git.ID, beside fil
 		}
 		checks = append(checks, check)
 	}
-	enterErr := w.enterOutput(context.WithoutCancel(ctx), byCheck, nil)
-	return checks, errors.Join(err, enterErr)
+	enterErr := w.enterOutput(context.WithoutCancel(ctx), nil)
+	return checks, errors.Join(err, enterErr, w.dropReproduced())
 }
 
 func (w *Workspace) setUpForChecks(ctx context.Context, commit git.ID, beside files, env []string) error {

@@ -158,8 +158,7 @@ func (w *Workspace) emptySubmodules(paths []string) error {
 	defer root.Close()
 	for _, path := range paths {
 		if _, missing := root.Lstat(filepath.Join(path, ".git")); missing == nil {
-			w.ledger.Spoilt = true
-			err = errors.Join(err, w.saveLedger(), root.RemoveAll(path), root.Mkdir(path, 0o777))
+			err = errors.Join(err, w.spoil(), root.RemoveAll(path), root.Mkdir(path, 0o777))
 		}
 	}
 	return err

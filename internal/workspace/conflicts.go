@@ -3,6 +3,7 @@ package workspace
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -90,17 +91,24 @@ func (w *Workspace) StageMerge(ctx context.Context, incoming git.ID) error {
 	if err != nil {
 		return err
 	}
-	swept := slices.Concat(w.record().Provided, w.run().Gate().CheckOutput)
-	for _, parent := range []git.ID{w.Head(), incoming} {
-		changes, err := w.tree.Changes(ctx, parent, tree)
-		if err != nil {
-			return err
-		}
-		added := map[string]bool{}
-		for _, change := range changes {
-			added[change.Path] = change.Old == ""
-		}
-		swept = slices.DeleteFunc(swept, func(path string) bool { return !added[path] })
+	sinceHead, headErr := w.tree.Changes(ctx, w.Head(), tree)
+	sinceIncoming, incomingErr := w.tree.Changes(ctx, incoming, tree)
+	if err := errors.Join(headErr, incomingErr); err != nil {
+		return err
 	}
+	isOurs := w.neverCommitted()
+	newToIncoming := addedPaths(sinceIncoming)
+	_, swept := split(addedPaths(sinceHead), func(name string) bool { return isOurs(name) && holds(newToIncoming, name) })
 	return w.tree.Unstage(ctx, swept)
+}
+
+// addedPaths is sorted.
+func addedPaths(changes []git.Change) (added []string) {
+	for _, change := range changes {
+		if change.Old == "" {
+			added = append(added, change.Path)
+		}
+	}
+	slices.Sort(added)
+	return added
 }

@@ -27,6 +27,7 @@ func (j *journal) Run() run.Run     { return j.current }
 func (j *journal) Dir() string      { return j.dir }
 func (j *journal) Emit(event.Event) {}
 func (j *journal) Say(string)       {}
+func (j *journal) Note(string)      {}
 func (j *journal) Warn(line string) { j.warnings = append(j.warnings, line) }
 
 func (j *journal) Apply(changes ...run.Change) (err error) {

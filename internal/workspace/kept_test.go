@@ -13,7 +13,7 @@ func TestADoubtEndsInDeletionOnlyForWhatCommandsWroteAgain(t *testing.T) {
 	w, j := newPlainWorkspace(t, "dist/", "report.txt")
 	for _, batch := range [][]string{{"dist/app.js", "dist2/mine.js", "report.txt"}, {"dist/deep/app.js"}} {
 		writeNamed(t, w.Dir(), batch...)
-		ok(t, w.keepInDoubt(w.walk(batch)))
+		ok(t, w.takeOut(seenOnce, batch))
 	}
 	equal(t, "left in the worktree", contentsBelow(t, w.Dir()), nil)
 	ok(t, w.set.SettleDoubts())
@@ -32,7 +32,7 @@ func TestEveryVersionOfAFileInDoubtIsKept(t *testing.T) {
 	ok(t, j.Apply(run.CommandsWrote{Appeared: []string{"notes"}}))
 	for range 2 {
 		writeNamed(t, w.Dir(), "notes")
-		ok(t, w.keepInDoubt(w.walk([]string{"notes"})))
+		ok(t, w.takeOut(seenOnce, []string{"notes"}))
 	}
 	ok(t, w.set.SettleDoubts())
 	equal(t, "kept", contentsBelow(t, j.dir), []string{"notes", "notes"})

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"twofold/internal/project"
 	"twofold/internal/run"
 	"twofold/internal/safefile"
 )
@@ -91,6 +92,11 @@ func (l ledger) makerOf(name string, now stamp) maker {
 	return bySomeone
 }
 
+// reliesOn says that copy or setup made the file, and that the checks may need it. Caches may come and go.
+func (l ledger) reliesOn(name string) bool {
+	return l.Files[name].Maker.provides() && !project.IsCache(name)
+}
+
 func (l *ledger) enter(name string, now stamp, by maker) {
 	if l.Files == nil {
 		l.Files = map[string]entry{}
@@ -111,6 +117,15 @@ func readLedger(path string, record run.Worktree) (read ledger) {
 		return ledger{Spoilt: true}
 	}
 	return read
+}
+
+// spoil has copy and setup run again before the next checks.
+func (w *Workspace) spoil() error {
+	if w.ledger.Spoilt {
+		return nil
+	}
+	w.ledger.Spoilt = true
+	return w.saveLedger()
 }
 
 func (w *Workspace) saveLedger() error {

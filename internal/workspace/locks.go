@@ -21,7 +21,7 @@ func (w *Workspace) locksOfTheChange(ctx context.Context, commit git.ID, written
 	changes, err := w.tree.Changes(ctx, current.Origin(), commit)
 	newManifest := slices.ContainsFunc(git.Paths(changes), project.IsManifest)
 	for _, lock := range written {
-		onBase := holds(current.Gate().BaseLocks, lock.Path)
+		onBase := isListed(current.Gate().BaseOutput, lock.Path)
 		// A review checks its snapshot only when it must, so it may not know what is written there.
 		isNew := !onBase && (current.Subject() == run.Task || newManifest)
 		if isNew || newManifest && !lock.Untracked {

@@ -20,18 +20,18 @@ func (w *Workspace) appeared(ctx context.Context, before files) (files, error) {
 	return all.where(func(f file) bool { return f.maker == bySomeone && !holds(old, f.name) }), err
 }
 
-// enterOutput records what has appeared as the output of the commands that have just run.
-func (w *Workspace) enterOutput(ctx context.Context, by maker, before files) error {
+// enterOutput records what has appeared as the output of the checks that have just run, or of a setup that failed.
+func (w *Workspace) enterOutput(ctx context.Context, before files) error {
 	made, err := w.appeared(ctx, before)
 	if err != nil || len(made) == 0 {
 		return err
 	}
-	return w.enter(made, by)
+	return w.enter(made, byCheck)
 }
 
 func (w *Workspace) enter(made files, by maker, also ...run.Change) error {
 	for _, f := range made {
-		if by == byCheck && w.ledger.Files[f.name].Maker.provides() && !project.IsCache(f.name) {
+		if by == byCheck && w.ledger.reliesOn(f.name) {
 			w.ledger.Spoilt = true
 		}
 		w.ledger.enter(f.name, f.stamp, by)
@@ -40,7 +40,7 @@ func (w *Workspace) enter(made files, by maker, also ...run.Change) error {
 		return err
 	}
 	counted := made.where(func(f file) bool { return !project.IsCache(f.name) })
-	return w.set.Journal.Apply(append(also, run.CommandsWrote{Appeared: counted.tops()})...)
+	return w.set.Journal.Apply(append(also, run.CommandsWrote{Appeared: allStorable(counted.tops())})...)
 }
 
 // settleCommands deals with what setup or the checks did to a commit's files, and puts the workspace back at its head.
@@ -52,16 +52,12 @@ func (w *Workspace) settleCommands(ctx context.Context, commit git.ID, passed bo
 	}
 	untouched := status.Head == commit && !slices.ContainsFunc(status.Edits, func(edit git.Edit) bool { return !edit.Untracked })
 	var output []string
-	var differences []git.Edit
 	for _, edit := range status.Edits {
 		if edit.Untracked && w.ledger.Files[path.Clean(edit.Path)].Maker == byCheck {
 			output = append(output, edit.Path)
 		}
-		newLock := project.IsLockFile(edit.Path) && !project.IsLitter(edit.Path) && w.ledger.Files[edit.Path].Maker != byCopy
-		if !edit.Untracked || newLock {
-			differences = append(differences, edit)
-		}
 	}
+	differences := w.differencesAmong(commit, status.Edits)
 	locks, err := w.locksOfTheChange(ctx, commit, differences, passed && status.Head == commit)
 	if err != nil {
 		return "", err
@@ -69,7 +65,7 @@ func (w *Workspace) settleCommands(ctx context.Context, commit git.ID, passed bo
 	isLock := func(name string) bool { return slices.Contains(locks, name) }
 	output = slices.DeleteFunc(output, isLock)
 	differences = slices.DeleteFunc(differences, func(edit git.Edit) bool { return isLock(edit.Path) })
-	if err := w.recordOutput(commit, output, differences, passed); err != nil {
+	if err := w.recordOutput(commit, output, status.Edits, passed); err != nil {
 		return "", err
 	}
 	if err := w.removeOutput(ctx, output); err != nil {
@@ -82,16 +78,36 @@ func (w *Workspace) settleCommands(ctx context.Context, commit git.ID, passed bo
 	return w.undoDifferences(ctx, commit, status.Head, differences, locks, passed)
 }
 
-func (w *Workspace) recordOutput(commit git.ID, output []string, differences []git.Edit, passed bool) error {
+// differencesAmong picks what commands did that the commit may lack: any change to a tracked file, any lock file,
+// and any other file that git does not ignore and that they write only since a task's change.
+func (w *Workspace) differencesAmong(commit git.ID, edits []git.Edit) []git.Edit {
+	current := w.run()
+	isTasksChange := current.Subject() == run.Task && w.branch != "" && commit != current.Origin()
+	onBase := current.Gate().BaseOutput
+	return slices.DeleteFunc(slices.Clone(edits), func(edit git.Edit) bool {
+		switch {
+		case !edit.Untracked:
+			return false
+		case project.IsLitter(edit.Path) || w.ledger.Files[edit.Path].Maker == byCopy:
+			return true
+		case project.IsLockFile(edit.Path):
+			return false
+		}
+		_, isReport := project.ReportAround(edit.Path)
+		return !isTasksChange || isReport || isDependency(edit.Path) || isListed(onBase, edit.Path)
+	})
+}
+
+func (w *Workspace) recordOutput(commit git.ID, output []string, edits []git.Edit, passed bool) error {
 	var wrote run.CommandsWrote
 	// Agents run the checks too. But what a red one writes, such as a generated file, may be just what the change lacks.
 	if passed && w.branch != "" {
-		wrote.CheckOutput = slices.DeleteFunc(slices.Clone(output), project.IsLitter)
+		wrote.CheckOutput = slices.DeleteFunc(allStorable(output), project.IsLitter)
 	}
 	if commit == w.run().Origin() {
-		wrote.BaseLocks = slices.DeleteFunc(git.EditedPaths(differences), func(name string) bool { return !project.IsLockFile(name) })
+		wrote.BaseOutput = slices.DeleteFunc(allStorable(git.EditedPaths(edits)), project.IsLitter)
 	}
-	if len(wrote.CheckOutput)+len(wrote.BaseLocks) == 0 {
+	if len(wrote.CheckOutput)+len(wrote.BaseOutput) == 0 {
 		return nil
 	}
 	return w.set.Journal.Apply(wrote)

@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"twofold/internal/git"
 	"twofold/internal/safefile"
+	"twofold/internal/text"
 )
 
 // setAsidePrefix begins the name of every copy in a run's directory.
@@ -46,6 +50,9 @@ func (w *Workspace) takeOutEdits(ctx context.Context, commit git.ID) (patch stri
 	if err != nil || w.isAt(status, commit) {
 		return "", err
 	}
+	if err := w.keepStagedOnly(ctx, status); err != nil {
+		return "", err
+	}
 	tip, err := w.branchTip(ctx)
 	if err != nil {
 		return "", err
@@ -67,6 +74,24 @@ func (w *Workspace) takeOutEdits(ctx context.Context, commit git.ID) (patch stri
 	return patch, w.tree.Reset(ctx, w.branch, commit)
 }
 
+// keepStagedOnly keeps the index if it has a version of a file that is neither committed nor on disk.
+func (w *Workspace) keepStagedOnly(ctx context.Context, status git.Status) error {
+	stagedOnly := slices.DeleteFunc(slices.Clone(status.Edits), func(edit git.Edit) bool { return !edit.Staged || !edit.Unstaged })
+	hasConflicts := slices.ContainsFunc(status.Edits, func(edit git.Edit) bool { return edit.Unmerged })
+	if len(stagedOnly) == 0 || hasConflicts || status.Head == "" {
+		return nil
+	}
+	staged, err := w.tree.Stage(ctx, nil)
+	if err != nil {
+		return err
+	}
+	file, err := w.storePatch(ctx, status.Head, staged)
+	if file != "" {
+		w.set.Journal.Warn(text.List(git.EditedPaths(stagedOnly)) + " in " + w.Dir() + " was staged and then changed again. What was staged is kept in " + file)
+	}
+	return err
+}
+
 // Release puts the workspace back at its head, once captured work is safe elsewhere or is of no use.
 func (w *Workspace) Release(ctx context.Context, captured git.ID) error {
 	if err := w.keepBeyondCapture(ctx, captured); err != nil {
@@ -77,13 +102,17 @@ func (w *Workspace) Release(ctx context.Context, captured git.ID) error {
 
 // KeepHeld keeps a private commit's work as a patch, before the ref that holds it goes.
 func (w *Workspace) KeepHeld(ctx context.Context, held git.ID, whose string) error {
-	var patch bytes.Buffer
-	if err := w.tree.WritePatch(ctx, &patch, held+"^", held); err != nil {
-		return err
-	}
-	file, err := w.store(patch.Bytes(), ".patch")
+	file, err := w.storePatch(ctx, held+"^", held)
 	w.announce(whose, file)
 	return err
+}
+
+func (w *Workspace) storePatch(ctx context.Context, from, to git.ID) (file string, err error) {
+	var patch bytes.Buffer
+	if err := w.tree.WritePatch(ctx, &patch, from, to); err != nil {
+		return "", err
+	}
+	return w.store(patch.Bytes(), ".patch")
 }
 
 // keepBeyondCapture keeps what a person has done in the workspace since its work was captured.
@@ -105,8 +134,12 @@ func (w *Workspace) keepEditsBeyond(ctx context.Context, tree git.ID, edits []gi
 	}
 	allStaged := !slices.ContainsFunc(edits, func(edit git.Edit) bool { return edit.Unstaged || !edit.Staged })
 	if allStaged {
-		if same, err := w.tree.IndexHolds(ctx, tree); err != nil || same {
+		same, err := w.tree.IndexHolds(ctx, tree)
+		if err != nil {
 			return err
+		}
+		if same {
+			return w.removeAt(ctx, w.displaced(edits))
 		}
 	}
 	patch, err := w.writePatch(ctx, tree, edits)
@@ -117,7 +150,7 @@ func (w *Workspace) keepEditsBeyond(ctx context.Context, tree git.ID, edits []gi
 // writePatch stages the edits and stores how they differ from a tree, so that a reset may follow. It returns "" if they do not.
 // A reset does not reach into other repositories, so those are put back here.
 func (w *Workspace) writePatch(ctx context.Context, since git.ID, edits []git.Edit) (file string, err error) {
-	var plain, repositories []string
+	var plain, repositories, large []string
 	var submodules []git.Edit
 	for _, edit := range edits {
 		switch {
@@ -125,9 +158,14 @@ func (w *Workspace) writePatch(ctx context.Context, since git.ID, edits []git.Ed
 			submodules = append(submodules, edit)
 		case edit.IsRepository():
 			repositories = append(repositories, filepath.Clean(edit.Path))
+		case edit.Untracked && w.isLarge(edit.Path):
+			large = append(large, edit.Path)
 		default:
 			plain = append(plain, edit.Path)
 		}
+	}
+	if err := w.keepLarge(large); err != nil {
+		return "", err
 	}
 	tree, err := w.tree.Stage(ctx, plain)
 	if err != nil {
@@ -150,7 +188,19 @@ func (w *Workspace) writePatch(ctx context.Context, since git.ID, edits []git.Ed
 			return file, err
 		}
 	}
-	return file, w.removeAt(ctx, repositories)
+	return file, w.removeAt(ctx, append(repositories, w.displaced(edits)...))
+}
+
+// displaced picks the tracked files that have a folder in their place, or a file in their folder's. A reset deletes that, ignored or not.
+func (w *Workspace) displaced(edits []git.Edit) (names []string) {
+	for _, edit := range edits {
+		info, err := os.Lstat(filepath.Join(w.Dir(), edit.Path))
+		isTrackedFile := !edit.Untracked && edit.Submodule == ""
+		if isTrackedFile && (errors.Is(err, syscall.ENOTDIR) || err == nil && info.IsDir()) {
+			names = append(names, edit.Path)
+		}
+	}
+	return names
 }
 
 // keepCommits keeps the commits that tip has beyond a commit, before the workspace leaves them.

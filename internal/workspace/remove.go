@@ -13,44 +13,29 @@ import (
 	"twofold/internal/project"
 )
 
-// maxPatchedDependencies is how many files of a dependency folder can be somebody's own writing. More than this is an install,
-// which is kept too, but only as long as the run's record.
-const maxPatchedDependencies = 200
-
 // fates sorts files that are to go by what is kept of them.
 type fates struct {
-	// work is somebody's, and is kept.
+	// work is an agent's or a person's.
 	work files
-	// installed is what somebody has installed into a dependency folder.
-	installed files
-	// doubtful appeared while a command ran, but only once so far. A person may have written it just then.
+	// doubtful appeared while a command ran, and nothing yet shows that the command wrote it.
 	doubtful files
 }
 
 // fatesOf is rule 4: what Twofold did not make is kept, unless it is a tool's cache.
 func (w *Workspace) fatesOf(doomed files) (sorted fates) {
 	current := w.run()
-	patched := map[string]int{}
 	for _, f := range doomed {
 		hasContent := f.stamp.is(unix.S_IFREG) || f.stamp.is(unix.S_IFLNK) || f.unlisted
 		// Some tools tag a virtual environment as a cache, yet a patch in one is work.
-		isCache := project.IsCache(f.name) || f.tagged && !f.isDependency()
+		isCache := project.IsCache(f.name) || f.tagged && !isDependency(f.name)
 		switch {
 		case !hasContent || isCache || f.maker == byCopy:
 		case f.maker == bySomeone && !w.isPlaceholder(f.name):
 			sorted.work = append(sorted.work, f)
-			folder, _ := project.DependencyFolder(f.name)
-			patched[folder]++
-		case f.maker != bySomeone && !f.isDependency() && !project.IsLockFile(f.name) && !current.IsCommandOutput(f.top):
+		case f.maker != bySomeone && !current.IsCommandOutput(storable(f.top)) && !f.isUsualOutput():
 			sorted.doubtful = append(sorted.doubtful, f)
 		}
 	}
-	isInstall := func(f file) bool {
-		folder, inside := project.DependencyFolder(f.name)
-		return inside && patched[folder] > maxPatchedDependencies
-	}
-	sorted.installed = sorted.work.where(isInstall)
-	sorted.work = sorted.work.where(func(f file) bool { return !isInstall(f) })
 	return sorted
 }
 
@@ -62,7 +47,14 @@ func (w *Workspace) keep(ctx context.Context, doomed files) error {
 		}
 	}
 	sorted := w.fatesOf(doomed)
-	return errors.Join(w.keepWork(ctx, sorted.work), w.keepInstall(sorted.installed), w.keepInDoubt(sorted.doubtful))
+	var ignored []string
+	if len(sorted.work) > 0 {
+		// git refuses to answer for a path inside a submodule, which is not ignored either.
+		ignored, _ = w.tree.Ignored(ctx, sorted.work.names())
+		slices.Sort(ignored)
+	}
+	others, ignored := split(sorted.work.names(), func(name string) bool { return holds(ignored, name) })
+	return errors.Join(w.takeOut(ignoredWork, ignored), w.takeOut(otherWork, others), w.takeOut(seenOnce, sorted.doubtful.names()))
 }
 
 // remove is the only way that a file beside the commit leaves a worktree which stays.
@@ -70,12 +62,9 @@ func (w *Workspace) remove(ctx context.Context, doomed files) error {
 	if len(doomed) == 0 {
 		return nil
 	}
-	for _, f := range doomed {
-		if w.ledger.Files[f.name].Maker.provides() && !project.IsCache(f.name) && !w.ledger.Spoilt {
-			w.ledger.Spoilt = true
-			if err := w.saveLedger(); err != nil {
-				return err
-			}
+	if slices.ContainsFunc(doomed.names(), w.ledger.reliesOn) {
+		if err := w.spoil(); err != nil {
+			return err
 		}
 	}
 	if err := w.keep(ctx, doomed); err != nil {
@@ -112,9 +101,8 @@ func (w *Workspace) sweep(ctx context.Context) (removed, left files, err error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	if !w.ledger.Spoilt && !w.ledger.isIntact(all) {
-		w.ledger.Spoilt = true
-		if err := w.saveLedger(); err != nil {
+	if !w.ledger.isIntact(all) {
+		if err := w.spoil(); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -142,5 +130,8 @@ func (w *Workspace) keepEverything(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return w.keep(ctx, all)
+	if err := w.keep(ctx, all); err != nil {
+		return err
+	}
+	return w.dropReproduced()
 }

@@ -22,7 +22,8 @@ func TestTheFateOfEachKindOfFile(t *testing.T) {
 		madeBy(bySomeone, "node_modules/dep/patched.js"),
 		madeBy(bySomeone, ".venv/lib/patched.py").inTaggedCache(),
 	}
-	doubted := files{madeBy(byCheck, "report.txt"), madeBy(bySetup, "gen/api.go")}
+	besideTrackedFiles := file{name: "build/new.sh", top: "build/new.sh", stamp: plainStamp, maker: byCheck}
+	doubted := files{madeBy(byCheck, "report.txt"), madeBy(bySetup, "gen/api.go"), besideTrackedFiles}
 	deleted := files{
 		madeBy(bySomeone, "folder").ofKind(unix.S_IFDIR),
 		madeBy(bySomeone, "socket").ofKind(unix.S_IFSOCK),
@@ -33,6 +34,8 @@ func TestTheFateOfEachKindOfFile(t *testing.T) {
 		madeBy(bySetup, "node_modules/dep/index.js"),
 		madeBy(bySetup, "package-lock.json"),
 		madeBy(byCheck, "dist/app.js"),
+		madeBy(byCheck, "build/app"),
+		madeBy(byCheck, "coverage.out"),
 	}
 	equal(t, "kept", w.fatesOf(kept), fates{work: kept})
 	equal(t, "in doubt", w.fatesOf(doubted), fates{doubtful: doubted})
@@ -40,16 +43,13 @@ func TestTheFateOfEachKindOfFile(t *testing.T) {
 }
 
 func TestAnInstallIsToldFromAPatchInEachFolderByItself(t *testing.T) {
-	w, _ := newPlainWorkspace(t)
-	many := func(folder string, count int) (all files) {
+	many := func(folder string, count int) (names []string) {
 		for i := range count {
-			all = append(all, madeBy(bySomeone, fmt.Sprint(folder, i)))
+			names = append(names, fmt.Sprint(folder, i))
 		}
-		return all
+		return names
 	}
 	work := slices.Concat(many("node_modules/", maxPatchedDependencies), many("data/", maxPatchedDependencies+1))
 	install := many("web/node_modules/", maxPatchedDependencies+1)
-	sorted := w.fatesOf(slices.Concat(install, work))
-	equal(t, "work", sorted.work.names(), work.names())
-	equal(t, "installed", sorted.installed.names(), install.names())
+	equal(t, "installs", installsAmong(slices.Concat(install, work)), []string{"web/node_modules"})
 }

@@ -22,6 +22,7 @@ type Journal interface {
 	Dir() string
 	Emit(event.Event)
 	Say(line string)
+	Note(line string)
 	Warn(line string)
 }
 
@@ -43,6 +44,8 @@ type Set struct {
 
 	mutex  sync.Mutex
 	opened map[string]*Workspace
+	// batches guards the files that were taken out of the worktrees.
+	batches sync.Mutex
 }
 
 // Main opens the worktree that has the run's branch.

@@ -71,8 +71,7 @@ func (w *Workspace) setupIsDue(ctx context.Context, commit git.ID) (bool, error)
 
 func (l ledger) hasOnlyDependencies() bool {
 	for name, known := range l.Files {
-		_, isDependency := project.DependencyFolder(name)
-		if known.Maker == bySetup && !known.Stamp.is(unix.S_IFDIR) && !isDependency && !project.IsLockFile(name) && !project.IsCache(name) {
+		if known.Maker == bySetup && !known.Stamp.is(unix.S_IFDIR) && !isDependency(name) && !project.IsLockFile(name) && !project.IsCache(name) {
 			return false
 		}
 	}
@@ -87,7 +86,7 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID, beside files, env 
 	// A person may have given a blocked coder a file. No check runs in a coder's worktree.
 	isGift := func(f file) bool {
 		_, replacesOurs := w.ledger.Files[f.name]
-		return w.run().HoldsSubtask(w.name) && f.maker == bySomeone && !replacesOurs && !f.isDependency()
+		return w.run().HoldsSubtask(w.name) && f.maker == bySomeone && !replacesOurs && !isDependency(f.name)
 	}
 	if err := w.remove(ctx, beside.where(func(f file) bool { return !isGift(f) })); err != nil {
 		return err
@@ -100,7 +99,7 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID, beside files, env 
 		return err
 	}
 	if err := w.runSetup(ctx, commit, env); err != nil {
-		enterErr := w.enterOutput(context.WithoutCancel(ctx), byCheck, beside.where(isGift))
+		enterErr := w.enterOutput(context.WithoutCancel(ctx), beside.where(isGift))
 		return errors.Join(err, enterErr)
 	}
 	return w.enterSetup(ctx, commit, beside.where(isGift))
@@ -118,7 +117,7 @@ func (w *Workspace) copyIn(ctx context.Context) error {
 	names := plan.Names()
 	// Litter is never committed anyway, and a copied node_modules would swell the state.
 	secrets := slices.DeleteFunc(slices.Clone(names), project.IsLitter)
-	if err := w.set.Journal.Apply(run.FilesProvided{Worktree: w.name, Files: secrets}); err != nil {
+	if err := w.set.Journal.Apply(run.FilesProvided{Worktree: w.name, Files: allStorable(secrets)}); err != nil {
 		return err
 	}
 	err = plan.Make()
@@ -169,7 +168,7 @@ func (w *Workspace) enterSetup(ctx context.Context, commit git.ID, gifts files) 
 			w.ledger.ChangedTracked = true
 		}
 	}
-	return w.enter(made, bySetup, run.FilesProvided{Worktree: w.name, Files: provided}, run.SetUp{Worktree: w.name, At: commit})
+	return w.enter(made, bySetup, run.FilesProvided{Worktree: w.name, Files: allStorable(provided)}, run.SetUp{Worktree: w.name, At: commit})
 }
 
 // setupError is a setup command that ran and failed.

@@ -29,9 +29,17 @@ type file struct {
 
 func (f file) isDir() bool { return f.stamp.is(unix.S_IFDIR) }
 
-func (f file) isDependency() bool {
-	_, inside := project.DependencyFolder(f.name)
+func isDependency(name string) bool {
+	_, inside := project.DependencyFolder(name)
 	return inside
+}
+
+// isUsualOutput says that the file is named as tools name what they write. A folder such as build counts only if nothing in it is tracked.
+func (f file) isUsualOutput() bool {
+	build, _ := project.BuildAround(f.name)
+	report, _ := project.ReportAround(f.name)
+	isUntracked := func(place string) bool { return strings.HasPrefix(place+"/", f.top) }
+	return isDependency(f.name) || project.IsLockFile(f.name) || isUntracked(build) || isUntracked(report)
 }
 
 // overlaps says that the file is at one of the places, below one, or where a folder of one belongs.
@@ -65,7 +73,6 @@ func (all files) tops() (tops []string) {
 	for _, f := range all {
 		tops = append(tops, f.top)
 	}
-	tops = slices.Compact(tops)
 	slices.Sort(tops)
 	return slices.Compact(tops)
 }
@@ -137,8 +144,8 @@ func (l ledger) isIntact(all files) bool {
 		}
 	}
 	made := 0
-	for name, known := range l.Files {
-		if known.Maker.provides() && !project.IsCache(name) {
+	for name := range l.Files {
+		if l.reliesOn(name) {
 			made++
 		}
 	}

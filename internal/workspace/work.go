@@ -23,20 +23,18 @@ func (w *Workspace) status(ctx context.Context) (git.Status, error) {
 	for _, path := range added {
 		status.Edits = append(status.Edits, git.Edit{Path: path, Untracked: true})
 	}
-	provided := w.record().Provided
-	checkOutput := w.run().Gate().CheckOutput
+	isOurs := w.neverCommitted()
 	status.Edits = slices.DeleteFunc(status.Edits, func(edit git.Edit) bool {
-		if !edit.Untracked {
-			return false
-		}
-		return holds(provided, edit.Path) || holds(checkOutput, edit.Path) || project.IsLitter(edit.Path) || w.isPlaceholder(edit.Path)
+		return edit.Untracked && (isOurs(edit.Path) || project.IsLitter(edit.Path) || w.isPlaceholder(edit.Path))
 	})
 	return status, err
 }
 
-func holds(sorted []string, name string) bool {
-	_, found := slices.BinarySearch(sorted, name)
-	return found
+// neverCommitted recognises the files that copy, setup and green checks write.
+func (w *Workspace) neverCommitted() func(name string) bool {
+	provided := w.record().Provided
+	checkOutput := w.run().Gate().CheckOutput
+	return func(name string) bool { return isListed(provided, name) || isListed(checkOutput, name) }
 }
 
 // ignoredFoldersUnderReview are those that the user named. New files in them are work, whatever git is told.
