@@ -52,7 +52,8 @@ func (a *app) decideCommand() *cobra.Command {
 				return a.showQuestions(ctx, project, runArgument(args))
 			}
 			if instructionFile != "" {
-				if decision.Instruction, err = a.readInput("instruction", instructionFile); err != nil {
+				decision.Instruction, err = a.readInput("instruction", instructionFile)
+				if err != nil {
 					return err
 				}
 			}

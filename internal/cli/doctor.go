@@ -20,10 +20,12 @@ func (a *app) doctorCommand() *cobra.Command {
 		Example: "  twofold doctor",
 		Args:    cobra.NoArgs,
 		RunE: a.plain(func(ctx context.Context, _ []string) error {
-			exams, problems := pipeline.Doctor(ctx, a.dir, a.config), 0
+			exams := pipeline.Doctor(ctx, a.dir, a.config)
+			problems := 0
 			for _, exam := range exams {
 				if exam.Problem != nil {
-					problems, a.exitCode = problems+1, result.ExitUsage
+					problems = problems + 1
+					a.exitCode = result.ExitUsage
 				}
 			}
 			if a.json {
@@ -47,9 +49,11 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 func (a *app) sayExam(exam pipeline.Exam) {
-	mark, detail := "ok", exam.Detail
+	mark := "ok"
+	detail := exam.Detail
 	if exam.Problem != nil {
-		mark, detail = "FAIL", exam.Problem.Message+"\ncure: "+exam.Problem.Cure
+		mark = "FAIL"
+		detail = exam.Problem.Message + "\ncure: " + exam.Problem.Cure
 	}
 	a.say(fmt.Sprintf("%-4s  %-20s  %s", mark, exam.Subject+" "+exam.Name, strings.ReplaceAll(detail, "\n", "\n      ")))
 }

@@ -57,13 +57,15 @@ func (a *app) readPlan(task *run.TaskOrder, file string) error {
 		return nil
 	}
 	content, err := a.readInput("plan", file)
-	switch content = strings.TrimSpace(content); {
+	content = strings.TrimSpace(content)
+	switch {
 	case err != nil:
 		return err
 	case content == "":
 		return fault.New(fault.Usage, "the plan in "+file+" is empty", "write the plan, or leave out --plan")
 	case content[0] != '{' && !strings.EqualFold(filepath.Ext(file), ".json"):
-		if task.Document = content + "\n"; task.Text == "" {
+		task.Document = content + "\n"
+		if task.Text == "" {
 			task.Text = content
 		}
 		return nil

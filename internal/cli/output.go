@@ -27,13 +27,15 @@ func (a *app) remark(line string) { fmt.Fprintln(a.terminal.Err, phrase.Inert(li
 
 // fail is the one place where an error becomes an exit code.
 func (a *app) fail(ctx context.Context, err error) int {
-	problem, code := fault.From(err), result.ExitUsage
+	problem := fault.From(err)
+	code := result.ExitUsage
 	switch problem.Kind {
 	case fault.State, fault.Disk, fault.Git, fault.Internal:
 		code = result.ExitFailed
 	}
 	if ctx.Err() != nil {
-		problem, code = fault.New(fault.Interrupted, "interrupted", "run the command again"), result.ExitInterrupted
+		problem = fault.New(fault.Interrupted, "interrupted", "run the command again")
+		code = result.ExitInterrupted
 	}
 	a.remark("twofold: " + strings.TrimSpace(problem.Message) + "\n  cure: " + strings.ReplaceAll(problem.Cure, "\n", "\n  cure: "))
 	if a.json {

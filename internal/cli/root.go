@@ -159,7 +159,8 @@ func (a *app) locate() error {
 	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
 		return fault.New(fault.Usage, fmt.Sprintf("there is no directory %q", a.dir), "name the checkout with -C DIR")
 	}
-	if a.dir = dir; a.config != "" {
+	a.dir = dir
+	if a.config != "" {
 		a.config = a.path(a.config)
 	}
 	return nil

@@ -41,7 +41,8 @@ func (a *app) showCommand() *cobra.Command {
 				if err := project.WriteReviewed(ctx, &diff, found); err != nil {
 					a.remark("warning: the page has no diff: " + err.Error())
 				}
-				details.Diff, details.DiffCut = diff.kept.String(), diff.cut
+				details.Diff = diff.kept.String()
+				details.DiffCut = diff.cut
 			}
 			return report.Write(a.terminal.Out, format, found.Result(), details)
 		}),

@@ -54,7 +54,8 @@ func lookUp(key []string, trusted bool) (shape, *problem) {
 			cure:    "move it to ~/.config/twofold/config.toml or, if you trust this file, name it with --config",
 		}
 	}
-	parents, name := slices.Clone(key[:len(key)-1]), key[len(key)-1]
+	parents := slices.Clone(key[:len(key)-1])
+	name := key[len(key)-1]
 	if len(parents) > 1 && parents[0] == "agents" {
 		parents[1] = "*"
 	}

@@ -81,7 +81,9 @@ func (l *layer) apply(c *Config, seen origins) error {
 
 // over fills what a leaves unset from weaker.
 func (a Agent) over(weaker Agent) Agent {
-	a.Kind, a.Effort, a.SubAgents = cmp.Or(a.Kind, weaker.Kind), cmp.Or(a.Effort, weaker.Effort), cmp.Or(a.SubAgents, weaker.SubAgents)
+	a.Kind = cmp.Or(a.Kind, weaker.Kind)
+	a.Effort = cmp.Or(a.Effort, weaker.Effort)
+	a.SubAgents = cmp.Or(a.SubAgents, weaker.SubAgents)
 	if a.Command == nil {
 		a.Command = weaker.Command
 	}
@@ -118,12 +120,15 @@ func (l *layer) scan(seen origins) error {
 
 // scanKey checks a table's header or an assignment, and returns its whole key.
 func (l *layer) scanKey(table []string, node *unstable.Node, seen origins) ([]string, error) {
-	key, here := slices.Clone(table), origin{layer: l}
+	key := slices.Clone(table)
+	here := origin{layer: l}
 	var want shape
 	for parts := node.Key(); parts.Next(); {
-		key, here.offset = append(key, string(parts.Node().Data)), int(parts.Node().Raw.Offset)
+		key = append(key, string(parts.Node().Data))
+		here.offset = int(parts.Node().Raw.Offset)
 		var problem *problem
-		if want, problem = lookUp(key, l.trusted); problem != nil {
+		want, problem = lookUp(key, l.trusted)
+		if problem != nil {
 			return nil, here.fail(problem.message, problem.cure)
 		}
 		if name := strings.Join(key, "."); seen[name].layer != l {

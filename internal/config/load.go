@@ -111,7 +111,8 @@ func merge(sources Sources) (Config, origins, error) {
 	if err != nil {
 		return Config{}, nil, err
 	}
-	c, seen := defaultsWithoutAgents(), origins{}
+	c := defaultsWithoutAgents()
+	seen := origins{}
 	for _, l := range layers {
 		if err := l.apply(&c, seen); err != nil {
 			return Config{}, nil, err

@@ -7,10 +7,12 @@ import (
 
 // suggest is the cure for a name that is not among the known ones.
 func suggest(name string, known []string) string {
-	best, least := "", min(2, len(name)/2)+1
+	best := ""
+	least := min(2, len(name)/2) + 1
 	for _, candidate := range known {
 		if d := distance(strings.ToLower(name), candidate); d < least {
-			best, least = candidate, d
+			best = candidate
+			least = d
 		}
 	}
 	if best != "" {

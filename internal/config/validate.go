@@ -120,7 +120,8 @@ func (c *Config) checkAgents() *problem {
 var effortLevel = regexp.MustCompile(`^[a-z]*$`)
 
 func (a Agent) check(name string) *problem {
-	key, kinds := "agents."+name, []string{string(KindClaude), string(KindCodex), string(KindCommand)}
+	key := "agents." + name
+	kinds := []string{string(KindClaude), string(KindCodex), string(KindCommand)}
 	switch {
 	case name == "first" || name == "second":
 		return wrong(key, "takes the name of a side, which `decide --take` could not tell apart", "give the agent another name")

@@ -17,7 +17,8 @@ func Answer(in io.Reader, out, progress io.Writer, pace time.Duration) error {
 	}
 	fmt.Fprintln(progress, "following the script")
 	time.Sleep(pace)
-	answers, input := json.NewEncoder(out), request.Input
+	answers := json.NewEncoder(out)
+	input := request.Input
 	work := func(part, summary string) error {
 		if _, err := copySample(part, "."); err != nil {
 			return err

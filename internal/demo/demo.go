@@ -37,7 +37,8 @@ func Prepare(ctx context.Context, pace time.Duration) (none pipeline.Project, er
 	if err != nil {
 		return none, err
 	}
-	checkout, configFile := filepath.Join(root, "shop"), filepath.Join(root, "scripted.toml")
+	checkout := filepath.Join(root, "shop")
+	configFile := filepath.Join(root, "scripted.toml")
 	if err := makeRepository(ctx, checkout); err != nil {
 		return none, err
 	}
@@ -45,7 +46,9 @@ func Prepare(ctx context.Context, pace time.Duration) (none pipeline.Project, er
 		return none, err
 	}
 	project, err := pipeline.Open(ctx, checkout, configFile)
-	project.UserFile, project.StateHome, project.CacheHome = "", root, root
+	project.UserFile = ""
+	project.StateHome = root
+	project.CacheHome = root
 	return project, err
 }
 

@@ -42,9 +42,11 @@ func (w Worktree) Unstage(ctx context.Context, paths []string) error {
 // Commit commits the index, concluding a merge if one is under way.
 func (w Worktree) Commit(ctx context.Context, message string, as Authority) (ID, error) {
 	c := command("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-")
-	c.stdin, c.patience = strings.NewReader(message), as.Patience
+	c.stdin = strings.NewReader(message)
+	c.patience = as.Patience
 	if as.Patience == 0 {
-		c.args, c.env = append(c.args, "--no-gpg-sign"), privateIdentity
+		c.args = append(c.args, "--no-gpg-sign")
+		c.env = privateIdentity
 	} else {
 		c.settings = w.usersHooks(ctx)
 	}

@@ -28,7 +28,8 @@ func (d Dir) Changes(ctx context.Context, from, to ID, paths ...string) ([]Chang
 		change.Submodule = change.NewMode == SubmoduleMode || change.New == "" && change.OldMode == SubmoduleMode
 		fields = fields[2:]
 		if meta[4][0] == 'R' {
-			change.Path, fields = fields[0], fields[1:]
+			change.Path = fields[0]
+			fields = fields[1:]
 		}
 		changes = append(changes, change)
 	}

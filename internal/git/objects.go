@@ -134,9 +134,11 @@ func (d Dir) readObject(ctx context.Context, name string) ([]byte, error) {
 	var content []byte
 	problem := fs.ErrNotExist
 	err := d.Peek(ctx, []string{name}, MaxFileBytes, func(_ int, start []byte, size int) {
-		content, problem = start, nil
+		content = start
+		problem = nil
 		if size > MaxFileBytes {
-			content, problem = nil, errors.New(name+" is too large to read")
+			content = nil
+			problem = errors.New(name + " is too large to read")
 		}
 	})
 	if err != nil {

@@ -104,7 +104,8 @@ func (r Repo) MissingFilter(ctx context.Context) (name, program string, err erro
 	for _, entry := range entries {
 		key, required, _ := strings.Cut(entry, "\n")
 		name = strings.TrimSuffix(strings.TrimPrefix(key, "filter."), ".required")
-		if program, err = r.filterProgram(ctx, name); err != nil {
+		program, err = r.filterProgram(ctx, name)
+		if err != nil {
 			return "", "", err
 		}
 		if _, missing := proc.LookPath(program); required != "true" || missing == nil {

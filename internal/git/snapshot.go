@@ -75,7 +75,8 @@ func (d Dir) addAll(ctx context.Context, env []string) (unborn []string, err err
 			continue
 		}
 		if head, _ := d.at(filepath.Join(d.Path, edit.Path)).Head(ctx); head == "" {
-			unborn, add.args = append(unborn, strings.TrimSuffix(edit.Path, "/")), append(add.args, ":(exclude,literal)"+edit.Path)
+			unborn = append(unborn, strings.TrimSuffix(edit.Path, "/"))
+			add.args = append(add.args, ":(exclude,literal)"+edit.Path)
 		}
 	}
 	_, _, err = d.do(ctx, add)
@@ -121,7 +122,8 @@ func (d Dir) Overlooked(ctx context.Context, paths []string) (overlooked []strin
 	paths = slices.Sorted(slices.Values(paths))
 	entries, err := d.fields(ctx, command("ls-files", "-z", "-v"))
 	for _, entry := range entries {
-		tag, path := entry[0], entry[2:]
+		tag := entry[0]
+		path := entry[2:]
 		if _, wanted := slices.BinarySearch(paths, path); wanted && meansOverlooked(tag) {
 			overlooked = append(overlooked, path)
 		}

@@ -41,7 +41,8 @@ func (w Worktree) Exists() bool {
 
 // Relink points the worktree at its repository again, after that has moved or an agent has tampered with the link.
 func (w Worktree) Relink() error {
-	path, link := filepath.Join(w.Path, ".git"), "gitdir: "+w.admin+"\n"
+	path := filepath.Join(w.Path, ".git")
+	link := "gitdir: " + w.admin + "\n"
 	info, err := os.Lstat(path)
 	switch {
 	case err == nil && info.IsDir():

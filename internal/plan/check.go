@@ -63,7 +63,8 @@ func clean(raw protocol.Subtask) (subtask protocol.Subtask, complaints []string)
 		complaints = append(complaints, "has no description")
 	}
 	for _, id := range raw.DependsOn {
-		if id = strings.TrimSpace(id); !slices.Contains(subtask.DependsOn, id) {
+		id = strings.TrimSpace(id)
+		if !slices.Contains(subtask.DependsOn, id) {
 			subtask.DependsOn = append(subtask.DependsOn, id)
 		}
 	}
@@ -75,12 +76,14 @@ func clean(raw protocol.Subtask) (subtask protocol.Subtask, complaints []string)
 			if flaw := pathFlaw(cleaned); flaw != "" {
 				complaints = append(complaints, fmt.Sprintf("names %q, which %s; name a file by its path from the repository's root", name, flaw))
 			} else if !listed[cleaned] {
-				listed[cleaned], paths = true, append(paths, cleaned)
+				listed[cleaned] = true
+				paths = append(paths, cleaned)
 			}
 		}
 		return paths
 	}
-	subtask.FilesToCreate, subtask.FilesToModify = cleanPaths(raw.FilesToCreate), cleanPaths(raw.FilesToModify)
+	subtask.FilesToCreate = cleanPaths(raw.FilesToCreate)
+	subtask.FilesToModify = cleanPaths(raw.FilesToModify)
 	return subtask, complaints
 }
 
@@ -101,7 +104,8 @@ func pathFlaw(cleaned string) string {
 
 // Items gives the scheduler a plan's graph. Names that macOS takes for one file are one name.
 func Items(subtasks []protocol.Subtask) []schedule.Item {
-	items, fold := make([]schedule.Item, len(subtasks)), cases.Fold()
+	items := make([]schedule.Item, len(subtasks))
+	fold := cases.Fold()
 	for i, subtask := range subtasks {
 		items[i] = schedule.Item{ID: subtask.ID, After: subtask.DependsOn}
 		for _, file := range subtask.Files() {

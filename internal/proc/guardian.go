@@ -29,7 +29,8 @@ func Guard() (release func(), err error) {
 		return nil, errors.New("this process already has a guardian, or is one")
 	}
 	children.adopting = children.adopting || adoptOrphans()
-	if children.guardian, err = startGuardian(); err != nil {
+	children.guardian, err = startGuardian()
+	if err != nil {
 		return nil, fmt.Errorf("cannot start the guardian process: %w", err)
 	}
 	children.guardian.tell(children.will())

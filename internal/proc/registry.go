@@ -47,7 +47,8 @@ func (r *registry) start(cmd *exec.Cmd, mark string, brief bool) (*child, error)
 		root, _ := readProcess(cmd.Process.Pid)
 		root.pid = cmd.Process.Pid
 		c.tree = newTree(mark)
-		c.tree.since, c.tree.known[root.identity] = root.began, true
+		c.tree.since = root.began
+		c.tree.known[root.identity] = true
 		r.guardian.tell(r.will())
 		if !r.tracking {
 			r.tracking = true
@@ -184,7 +185,8 @@ func RemoveOnDeath(path string) (forget func()) {
 	count := func(change int) {
 		children.mutex.Lock()
 		defer children.mutex.Unlock()
-		if children.doomed[absolute] += change; children.doomed[absolute] == 0 {
+		children.doomed[absolute] += change
+		if children.doomed[absolute] == 0 {
 			delete(children.doomed, absolute)
 		}
 		children.guardian.tell(children.will())

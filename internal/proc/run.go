@@ -61,7 +61,8 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 		return Exit{}, errors.New("no program to run")
 	}
 	cmd := exec.Command(spec.Argv[0], spec.Argv[1:]...)
-	cmd.Dir, cmd.SysProcAttr = spec.Dir, &syscall.SysProcAttr{Setsid: true}
+	cmd.Dir = spec.Dir
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	mark := newChildMark()
 	cmd.Env = childEnviron(ctx, spec, mark)
 	trace(ctx, spec, cmd.Env)

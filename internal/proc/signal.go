@@ -47,7 +47,8 @@ func NotifyContext(ctx context.Context, onFirst func()) (context.Context, func()
 // forceExit waits for a reason not to let the shutdown finish.
 func forceExit(signals <-chan os.Signal, stopped <-chan struct{}) {
 	const echoWindow = 50 * time.Millisecond
-	began, limit := time.Now(), time.After(shutdownLimit)
+	began := time.Now()
+	limit := time.After(shutdownLimit)
 	for {
 		select {
 		case <-stopped:

@@ -49,7 +49,8 @@ func connect(cmd *exec.Cmd, spec Spec) (*streams, error) {
 	if err == nil && spec.Stdin != nil {
 		var childEnd *os.File
 		childEnd, s.stdin, err = os.Pipe()
-		cmd.Stdin, s.childEnds = childEnd, append(s.childEnds, childEnd)
+		cmd.Stdin = childEnd
+		s.childEnds = append(s.childEnds, childEnd)
 	}
 	if err != nil {
 		s.begin(nil)
@@ -61,7 +62,8 @@ func connect(cmd *exec.Cmd, spec Spec) (*streams, error) {
 func (s *streams) outputTo(w io.Writer) (*os.File, error) {
 	pipe, childEnd, err := os.Pipe()
 	if err == nil {
-		s.outputs, s.childEnds = append(s.outputs, output{pipe: pipe, to: w}), append(s.childEnds, childEnd)
+		s.outputs = append(s.outputs, output{pipe: pipe, to: w})
+		s.childEnds = append(s.childEnds, childEnd)
 	}
 	return childEnd, err
 }

@@ -23,7 +23,8 @@ func newTree(mark string) *tree { return &tree{mark: mark, known: map[identity]b
 // members returns the tree's running processes.
 func (t *tree) members(table []process) []process {
 	// Every tree starts in a new session, so whatever shares a session with a member is one too.
-	pids, sessions := map[int]bool{}, t.leaderlessSessions(table)
+	pids := map[int]bool{}
+	sessions := t.leaderlessSessions(table)
 	ownSession, _ := unix.Getsid(0)
 	self := os.Getpid()
 	rest := slices.DeleteFunc(slices.Clone(table), func(p process) bool {
@@ -34,7 +35,9 @@ func (t *tree) members(table []process) []process {
 		before = len(members)
 		rest = slices.DeleteFunc(rest, func(p process) bool {
 			if pids[p.parent] || sessions[p.session] || t.known[p.identity] || first && hasMark(p.pid, t.mark) {
-				members, pids[p.pid], sessions[p.session] = append(members, p), true, p.session > 0
+				members = append(members, p)
+				pids[p.pid] = true
+				sessions[p.session] = p.session > 0
 				return true
 			}
 			return false
@@ -67,7 +70,8 @@ func (t *tree) leaderlessSessions(table []process) map[int]bool {
 
 // endAll sends SIGTERM to whatever find returns and SIGKILL after the grace, until find returns nothing.
 func endAll(find func() []process, grace time.Duration) {
-	asked, began := map[identity]bool{}, time.Now()
+	asked := map[identity]bool{}
+	began := time.Now()
 	// One empty look is not enough: it misses a process in the middle of fork or exec.
 	emptyBefore := false
 	pollUntil(grace+killGrace, func() bool {

@@ -46,7 +46,8 @@ func lastWill(r io.Reader) will {
 		} else if _, err := fmt.Sscanf(line, pathLine, &path); err == nil {
 			draft.paths = append(draft.paths, path)
 		} else if line == endLine {
-			whole, draft = draft, will{}
+			whole = draft
+			draft = will{}
 		}
 	}
 }

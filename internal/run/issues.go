@@ -85,7 +85,8 @@ func (c Decided) applyTo(s *state) (err error) {
 		return err
 	}
 	if c.Decision.Action == issue.Take {
-		if c.Decision.Side, err = s.sideOf(s.Issues[at], string(c.Decision.Side)); err != nil {
+		c.Decision.Side, err = s.sideOf(s.Issues[at], string(c.Decision.Side))
+		if err != nil {
 			return err
 		}
 	}

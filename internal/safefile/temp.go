@@ -20,10 +20,12 @@ func TempDir(prefix string) (dir string, remove func(), err error) {
 	}
 	// Another process may take the new directory for an abandoned one before it is locked.
 	for range 5 {
-		if dir, err = os.MkdirTemp("", prefix); err != nil {
+		dir, err = os.MkdirTemp("", prefix)
+		if err != nil {
 			break
 		}
-		if remove, err = claim(dir); err == nil {
+		remove, err = claim(dir)
+		if err == nil {
 			break
 		}
 		_ = os.Remove(dir)
@@ -36,7 +38,8 @@ func claim(dir string) (remove func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = syscall.Flock(int(handle.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
+	err = syscall.Flock(int(handle.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if err == nil {
 		_, err = os.Stat(dir)
 	}
 	if err != nil {

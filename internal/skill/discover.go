@@ -101,11 +101,13 @@ func (s *search) add(on shelf, dir string) error {
 	if err != nil {
 		return err
 	}
-	skill.Tier, skill.Dir = on.tier, dir
+	skill.Tier = on.tier
+	skill.Dir = dir
 	if on.plugin != "" {
 		skill.Name = text.Line(on.plugin, maxNameBytes) + ":" + skill.Name
 	}
-	s.skills, s.bytes = append(s.skills, skill), s.bytes+len(content)
+	s.skills = append(s.skills, skill)
+	s.bytes = s.bytes + len(content)
 	return nil
 }
 

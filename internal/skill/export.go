@@ -36,7 +36,8 @@ func (s Skill) Export(dir string) error {
 	defer target.Close()
 
 	remaining := listFiles(source)
-	files, room := 0, int64(maxExportedBytes)
+	files := 0
+	room := int64(maxExportedBytes)
 	for texts := []string{s.Body}; len(texts) > 0; texts = texts[1:] {
 		var wanted []string
 		wanted, remaining = referredTo(texts[0], remaining)
@@ -52,7 +53,9 @@ func (s Skill) Export(dir string) error {
 			if err := write(target, name, content, info.Mode()); err != nil {
 				return err
 			}
-			texts, files, room = append(texts, string(content)), files+1, room-info.Size()
+			texts = append(texts, string(content))
+			files = files + 1
+			room = room - info.Size()
 		}
 	}
 	return nil

@@ -81,7 +81,8 @@ func newest(dirs []string) (found string) {
 	var latest time.Time
 	for _, dir := range dirs {
 		if info, err := os.Stat(dir); err == nil && !info.ModTime().Before(latest) {
-			found, latest = dir, info.ModTime()
+			found = dir
+			latest = info.ModTime()
 		}
 	}
 	return found

@@ -69,7 +69,8 @@ func parse(content, dirName string) (Skill, error) {
 			return Skill{}, errors.New("its front matter never ends; close it with a line of ---")
 		}
 		var err error
-		if front, err = parseFrontMatter(parts[0]); err != nil {
+		front, err = parseFrontMatter(parts[0])
+		if err != nil {
 			return Skill{}, fmt.Errorf("its front matter is not the YAML of a skill: %w", err)
 		}
 		body = strings.TrimSpace(parts[1])
@@ -89,7 +90,8 @@ func parse(content, dirName string) (Skill, error) {
 
 func parseFrontMatter(source string) (front frontMatter, err error) {
 	// The blank line stands for the opening ---, so that an error gives the file's own line.
-	if err = yaml.Unmarshal([]byte("\n"+source), &front); err == nil {
+	err = yaml.Unmarshal([]byte("\n"+source), &front)
+	if err == nil {
 		return front, nil
 	}
 	quoted := plainProse.ReplaceAllStringFunc(source, func(line string) string {

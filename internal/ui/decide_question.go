@@ -66,9 +66,11 @@ func positionLines(i issue.Issue, width int) []string {
 		return slices.Concat(positionColumn(i, issue.First, width), []string{""}, positionColumn(i, issue.Second, width))
 	}
 	column := (width - 3) / 2
-	left, right := positionColumn(i, issue.First, column), positionColumn(i, issue.Second, column)
+	left := positionColumn(i, issue.First, column)
+	right := positionColumn(i, issue.Second, column)
 	lines := make([]string, max(len(left), len(right)))
-	left, right = append(left, make([]string, len(lines)-len(left))...), append(right, make([]string, len(lines)-len(right))...)
+	left = append(left, make([]string, len(lines)-len(left))...)
+	right = append(right, make([]string, len(lines)-len(right))...)
 	for row := range lines {
 		lines[row] = pad(left[row], column) + faint.on(" │ ") + right[row]
 	}
@@ -94,7 +96,8 @@ func proofLines(proof *issue.Proof, width int) []string {
 	}
 	var lines []string
 	for _, part := range [][2]string{{"The test", proof.Test}, {"What the checks printed", proof.Output}} {
-		title, content := part[0], phrase.Lines(part[1])
+		title := part[0]
+		content := phrase.Lines(part[1])
 		if len(content) > 0 {
 			lines = append(lines, wrapped(bold, title, width)...)
 		}

@@ -54,7 +54,8 @@ func (s *decisionScreen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg:
 		switch {
 		case msg.String() == "ctrl+c":
-			s.leaving, s.interrupted = true, true
+			s.leaving = true
+			s.interrupted = true
 		case s.entry != nil:
 			s.typed(msg)
 		default:
@@ -97,7 +98,8 @@ func (s *decisionScreen) pressed(key string) {
 func (s *decisionScreen) typed(key tea.KeyPressMsg) {
 	switch key.String() {
 	case "esc":
-		s.entry, s.status = nil, ""
+		s.entry = nil
+		s.status = ""
 	case "enter":
 		if instruction := strings.TrimSpace(s.entry.String()); instruction != "" {
 			s.decide(issue.Decision{Action: issue.Instruct, Instruction: instruction})
@@ -123,7 +125,8 @@ func (s *decisionScreen) decide(decision issue.Decision) {
 		s.status = red.on(safe("Not recorded: " + err.Error()))
 		return
 	}
-	s.entry, s.answers[s.at] = nil, safe(phrase.Decision(decision))
+	s.entry = nil
+	s.answers[s.at] = safe(phrase.Decision(decision))
 	s.advance()
 }
 
@@ -160,7 +163,8 @@ func (s *decisionScreen) View() tea.View {
 }
 
 func (s *decisionScreen) lines() []string {
-	q, height := s.question(), s.bodyHeight()
+	q := s.question()
+	height := s.bodyHeight()
 	title := fmt.Sprintf("%s  %s  %s", bold.on("Issue "+safe(q.ID)), severityStyle(q.Severity).on(safe(string(q.Severity))), safe(issue.Place(q.Finding)))
 	lines := slices.Concat(
 		[]string{spread(title, fmt.Sprintf("%d of %d", s.at+1, len(s.questions)), s.size.width)},

@@ -26,7 +26,8 @@ func (e *lineEntry) insert(typed string) {
 }
 
 func (e *lineEntry) press(key tea.KeyPressMsg) {
-	previous, next := max(e.cursor-1, 0), min(e.cursor+1, len(e.runes))
+	previous := max(e.cursor-1, 0)
+	next := min(e.cursor+1, len(e.runes))
 	switch key.String() {
 	case "left", "ctrl+b":
 		e.cursor = previous
@@ -52,7 +53,10 @@ func (e *lineEntry) press(key tea.KeyPressMsg) {
 	}
 }
 
-func (e *lineEntry) cut(from, to int) { e.runes, e.cursor = slices.Delete(e.runes, from, to), from }
+func (e *lineEntry) cut(from, to int) {
+	e.runes = slices.Delete(e.runes, from, to)
+	e.cursor = from
+}
 
 // view scrolls sideways to keep the cursor in sight.
 func (e *lineEntry) view(prompt string, width int) string {

@@ -53,13 +53,17 @@ func (js *jobs) take(e event.Event, now time.Time) *job {
 		return begun
 	case event.Progressed:
 		if j := js.find(e.Job); j != nil {
-			j.activity, j.tokens = cmp.Or(safe(e.Activity), j.activity), cmp.Or(e.Tokens, j.tokens)
-			j.heard, j.waitUntil = now, time.Time{}
+			j.activity = cmp.Or(safe(e.Activity), j.activity)
+			j.tokens = cmp.Or(e.Tokens, j.tokens)
+			j.heard = now
+			j.waitUntil = time.Time{}
 			return j
 		}
 	case event.Waiting:
 		if j := js.find(e.Job); j != nil {
-			j.heard, j.waitUntil, j.waitReason = now, e.Until, safe(e.Reason)
+			j.heard = now
+			j.waitUntil = e.Until
+			j.waitReason = safe(e.Reason)
 			return j
 		}
 	case event.Ended:

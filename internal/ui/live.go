@@ -48,7 +48,8 @@ func (v *liveView) final() string { return v.region.erase() }
 // frame gives the jobs the room first, and the findings what is left.
 func (v *liveView) frame(screen size, now time.Time) []string {
 	// The last column stays empty, since terminals differ on what filling it does; the cursor has a row of its own.
-	width, room := screen.width-1, screen.height-1
+	width := screen.width - 1
+	room := screen.height - 1
 	header := v.header.view(width, now)
 	rows := v.jobs.view(width, room-len(header), now)
 	lines := slices.Concat(header, rows, v.findings.view(room-len(header)-len(rows)))

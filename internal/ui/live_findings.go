@@ -19,7 +19,8 @@ type findingsPane struct {
 
 func (f *findingsPane) take(settled issue.Issue) {
 	if f.states == nil {
-		f.states, f.counts = map[string]issue.State{}, map[issue.State]int{}
+		f.states = map[string]issue.State{}
+		f.counts = map[issue.State]int{}
 	}
 	if before, known := f.states[settled.ID]; known {
 		f.counts[before]--

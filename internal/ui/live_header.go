@@ -23,7 +23,9 @@ type headerPane struct {
 func (h *headerPane) take(e event.Event, now time.Time) {
 	switch e := e.(type) {
 	case event.Started:
-		h.phases, h.began, h.spent = e.Phases, now, e.Spent
+		h.phases = e.Phases
+		h.began = now
+		h.spent = e.Spent
 	case event.Entered:
 		h.current = e
 	case event.Ended:

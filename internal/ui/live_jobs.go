@@ -21,9 +21,11 @@ func (js *jobs) view(width, room int, now time.Time) []string {
 	if len(shown) > room {
 		shown = shown[:max(room-1, 0)]
 	}
-	labels, agents := 0, 0
+	labels := 0
+	agents := 0
 	for _, j := range shown {
-		labels, agents = max(labels, ansi.StringWidth(j.label)), max(agents, ansi.StringWidth(j.agent))
+		labels = max(labels, ansi.StringWidth(j.label))
+		agents = max(agents, ansi.StringWidth(j.agent))
 	}
 	var rows []string
 	for _, j := range shown {

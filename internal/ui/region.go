@@ -40,7 +40,8 @@ func (r *region) draw(lines []string, screen size) string {
 		out.WriteString(ansi.CursorUp(len(lines)))
 	}
 	out.WriteString(ansi.SetModeAutoWrap + ansi.ShowCursor)
-	r.drawn, r.screen = lines, screen
+	r.drawn = lines
+	r.screen = screen
 	return out.String()
 }
 
@@ -54,6 +55,7 @@ func (r *region) erase() string {
 	for _, line := range r.kept {
 		out.WriteString(line + "\r\n")
 	}
-	r.kept, r.drawn = nil, nil
+	r.kept = nil
+	r.drawn = nil
 	return out.String()
 }

@@ -67,7 +67,8 @@ func (t *transcript) Skip() { t.skipped = true }
 func (t *transcript) partial(e event) *agent.Progress {
 	switch e.Event.Type {
 	case "message_start":
-		t.earlier, t.current = t.tokens(), e.Event.Message.Usage
+		t.earlier = t.tokens()
+		t.current = e.Event.Message.Usage
 		return t.progress("thinking")
 	case "message_delta":
 		t.current.Output = e.Event.Usage.Output
@@ -76,7 +77,8 @@ func (t *transcript) partial(e event) *agent.Progress {
 }
 
 func (t *transcript) said(e event) *agent.Progress {
-	if t.apiError = e.Error; e.Error != "" {
+	t.apiError = e.Error
+	if e.Error != "" {
 		return nil // Claude Code wrote this message, not the model.
 	}
 	activity := ""

@@ -104,11 +104,13 @@ func (a *Agent) prepare(ctx context.Context, request agent.Request) (*call, erro
 	}
 	c := &call{Request: request, settings: a.settings, env: a.environ()}
 	var err error
-	if c.user, err = a.loadUser(c.env); err != nil {
+	c.user, err = a.loadUser(c.env)
+	if err != nil {
 		return nil, err
 	}
 	c.fail = a.failures(c.env, c.user)
-	if c.servers, err = a.listServers(ctx, c.env, c.fail); err != nil {
+	c.servers, err = a.listServers(ctx, c.env, c.fail)
+	if err != nil {
 		return nil, err
 	}
 	// Reading needs nothing that the sandbox withholds, so a reader has it wherever it starts.

@@ -67,13 +67,16 @@ func (t *transcript) Read(line []byte) stream.Effect {
 	case "error":
 		if strings.HasPrefix(e.Message, "Reconnecting") {
 			// What a broken response had said so far is no answer.
-			t.retries, t.message = t.retries+1, ""
+			t.retries = t.retries + 1
+			t.message = ""
 		}
 	case "turn.completed":
-		t.completed, t.tokens = true, max(0, e.Usage.Input+e.Usage.Output)
+		t.completed = true
+		t.tokens = max(0, e.Usage.Input+e.Usage.Output)
 		return stream.Effect{Final: true}
 	case "turn.failed":
-		t.failed, t.complaint = true, e.Error.Message
+		t.failed = true
+		t.complaint = e.Error.Message
 		return stream.Effect{Final: true}
 	}
 	return stream.Effect{}
@@ -87,13 +90,15 @@ func (t *transcript) item(it item, started bool) *agent.Progress {
 	case "error":
 		return nil // A warning from Codex, not from the model.
 	case "agent_message":
-		t.message, t.skipped = it.Text, false
+		t.message = it.Text
+		t.skipped = false
 		return &agent.Progress{Activity: "writing"}
 	case "reasoning", "todo_list":
 		return &agent.Progress{Activity: "thinking"}
 	}
 	if started {
-		t.message, t.retries = "", 0
+		t.message = ""
+		t.retries = 0
 	} else if it.Type == "command_execution" && it.Status != "in_progress" {
 		t.commands.Saw(it.Status != "completed", it.Output)
 	}

@@ -75,12 +75,16 @@ func (u *userConfig) overlay(content string) error {
 	}
 	for name, below := range u.Providers {
 		above := layer.Providers[name]
-		above.KeyVariable, above.Token = cmp.Or(above.KeyVariable, below.KeyVariable), cmp.Or(above.Token, below.Token)
+		above.KeyVariable = cmp.Or(above.KeyVariable, below.KeyVariable)
+		above.Token = cmp.Or(above.Token, below.Token)
 		above.NeedsLogin = above.NeedsLogin || below.NeedsLogin
-		above.Headers, above.HeaderVariables = stream.Env(below.Headers).With(above.Headers), stream.Env(below.HeaderVariables).With(above.HeaderVariables)
+		above.Headers = stream.Env(below.Headers).With(above.Headers)
+		above.HeaderVariables = stream.Env(below.HeaderVariables).With(above.HeaderVariables)
 		layer.Providers[name] = above
 	}
-	u.Provider, u.Effort, u.Providers = cmp.Or(layer.Provider, u.Provider), cmp.Or(layer.Effort, u.Effort), layer.Providers
+	u.Provider = cmp.Or(layer.Provider, u.Provider)
+	u.Effort = cmp.Or(layer.Effort, u.Effort)
+	u.Providers = layer.Providers
 	return nil
 }
 

@@ -24,7 +24,8 @@ func newAnswerBuffer() *answerBuffer { return &answerBuffer{complete: make(chan 
 
 func (b *answerBuffer) Write(p []byte) (int, error) {
 	if len(b.raw)+len(p) > protocol.MaxAnswerBytes {
-		b.raw, b.tooLarge = nil, true
+		b.raw = nil
+		b.tooLarge = true
 		return 0, &text.TooLargeError{Limit: protocol.MaxAnswerBytes}
 	}
 	b.raw = append(b.raw, p...)
@@ -41,7 +42,8 @@ func (b *answerBuffer) closes(p []byte) bool {
 		case b.escaped:
 			b.escaped = false
 		case b.quoted:
-			b.escaped, b.quoted = c == '\\', c != '"'
+			b.escaped = c == '\\'
+			b.quoted = c != '"'
 		case c == '"':
 			b.quoted = true
 		case c == '{':

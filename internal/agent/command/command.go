@@ -51,14 +51,18 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 		return agent.Response{}, &agent.Error{Fault: fault.From(err)}
 	}
 	env := append(a.environ(), request.Env...)
-	secrets, answer, tail := redact.New(env), newAnswerBuffer(), proc.NewTail(stderrTailBytes)
+	secrets := redact.New(env)
+	answer := newAnswerBuffer()
+	tail := proc.NewTail(stderrTailBytes)
 	log := cmp.Or(request.Log, io.Discard)
-	stdout, stderr := secrets.Writer(log), secrets.Writer(io.MultiWriter(log, tail, &activity{report: request.Progress}))
+	stdout := secrets.Writer(log)
+	stderr := secrets.Writer(io.MultiWriter(log, tail, &activity{report: request.Progress}))
 	exit, err := proc.Run(ctx, proc.Spec{
 		Argv: slices.Concat([]string{program}, a.settings.Command[1:], a.settings.Args), Dir: request.Dir, Env: env,
 		Stdin: stdin, Stdout: io.MultiWriter(stdout, answer), Stderr: stderr, Done: answer.complete,
 	})
-	_, _ = stdout.Flush(), stderr.Flush() // Their writers never fail.
+	_ = stdout.Flush()
+	_ = stderr.Flush() // Their writers never fail.
 
 	response := takeUsage(answer.bytes())
 	failed := agent.Response{Usage: response.Usage}
@@ -87,7 +91,8 @@ func (a *Agent) environ() []string {
 
 func (a *Agent) exitError(code int, stderr string) *agent.Error {
 	message := fmt.Sprintf("%s exited with status %d", a.name, code)
-	if stderr = strings.TrimSpace(text.Printable(stderr)); stderr != "" {
+	stderr = strings.TrimSpace(text.Printable(stderr))
+	if stderr != "" {
 		message += ": " + stderr
 	}
 	if code == exitTransient {

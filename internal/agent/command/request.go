@@ -48,7 +48,8 @@ func (e *escaper) Read(p []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		e.rest, e.escaped = e.rest[end:], quoted[1:len(quoted)-1]
+		e.rest = e.rest[end:]
+		e.escaped = quoted[1 : len(quoted)-1]
 	}
 	n := copy(p, e.escaped)
 	e.escaped = e.escaped[n:]

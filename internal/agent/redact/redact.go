@@ -28,7 +28,8 @@ func New(env []string) *Redactor {
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		for _, secret := range secretsIn(strings.ToUpper(name), value) {
-			if secret = strings.TrimSpace(secret); len(secret) >= minSecretBytes {
+			secret = strings.TrimSpace(secret)
+			if len(secret) >= minSecretBytes {
 				secrets = append(secrets, secret, inJSON(secret))
 			}
 		}

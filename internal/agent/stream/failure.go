@@ -26,7 +26,8 @@ type Failures struct {
 // Fatal is a failure that no retry can mend. said is the CLI's own account.
 func (f Failures) Fatal(kind fault.Kind, what, said, cure string) *agent.Error {
 	message := f.Name + " " + what
-	if said = text.Line(f.Secrets.String(said), messageBytes); said != "" {
+	said = text.Line(f.Secrets.String(said), messageBytes)
+	if said != "" {
 		message += ": " + said
 	}
 	return &agent.Error{Class: agent.Fatal, Fault: fault.New(kind, message, cure)}
@@ -42,7 +43,8 @@ func (f Failures) Transient(said string) *agent.Error {
 // Limited is a usage limit that ends at until.
 func (f Failures) Limited(said string, until time.Time) *agent.Error {
 	failure := f.Fatal(fault.Transient, "has reached its usage limit", said, "`twofold resume` once the limit has been reset")
-	failure.Class, failure.Until = agent.Limited, until
+	failure.Class = agent.Limited
+	failure.Until = until
 	return failure
 }
 

@@ -40,7 +40,8 @@ func (l *lines) flush() {
 	if len(l.line) > 0 {
 		l.handle(l.line, !l.cut)
 	}
-	l.line, l.cut = l.line[:0], false
+	l.line = l.line[:0]
+	l.cut = false
 	if cap(l.line) > keptBufferBytes {
 		l.line = nil
 	}

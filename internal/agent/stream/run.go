@@ -55,7 +55,9 @@ func Run(ctx context.Context, spec proc.Spec, request agent.Request, secrets *re
 	stderr := &lines{limit: loggedLineBytes, handle: func(line []byte, whole bool) {
 		_, _ = io.MultiWriter(tail, f.log).Write(f.forLog(line, whole)) // Neither writer fails.
 	}}
-	spec.Stdout, spec.Stderr, spec.Done = stdout, stderr, f.done
+	spec.Stdout = stdout
+	spec.Stderr = stderr
+	spec.Done = f.done
 	exit, err := proc.Run(ctx, spec)
 	stdout.flush()
 	stderr.flush()
