@@ -33,6 +33,9 @@ func Decide(i issue.Issue, decision issue.Decision) (issue.Issue, error) {
 	default:
 		i.Fix = i.FixBy(position)
 	}
-	i.State, i.Note, i.Tries, i.Decision = state, "", 0, &decision
+	i.State = state
+	i.Note = ""
+	i.Tries = 0
+	i.Decision = &decision
 	return i, nil
 }

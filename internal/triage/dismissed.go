@@ -53,10 +53,3 @@ func (d Dismissals) cover(fresh issue.Issue) bool {
 		return !d.Repeated(f) && !conceded && !withdrawn(f)
 	})
 }
-
-// wording leaves out the line, which every edit moves.
-type wording struct{ fingerprint, detail string }
-
-func wordingOf(f protocol.Finding) wording {
-	return wording{fingerprint: issue.Fingerprint(f), detail: f.Detail}
-}

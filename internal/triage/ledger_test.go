@@ -11,8 +11,10 @@ import (
 
 func TestCarry(t *testing.T) {
 	again := raised("a", issue.Second, protocol.Medium)
-	elsewhere := again
-	elsewhere.Line, elsewhere.Detail = again.Line+40, "another call"
+	reworded := again
+	reworded.Detail = "another call"
+	elsewhere := reworded
+	elsewhere.Line += 40
 	linked := func(severity protocol.Severity) *issue.Finding {
 		return new(raised("b", issue.Second, severity, sameAs("1")))
 	}
@@ -31,6 +33,10 @@ func TestCarry(t *testing.T) {
 		"but only one":              {issue.FixUnreviewed, 2, false, nil, []issue.State{issue.NeedsDecision}},
 		"raised again, so not held": {issue.FixUnreviewed, 1, true, &again, []issue.State{issue.Open}},
 		"a second of its kind":      {issue.FixUnreviewed, 1, true, &elsewhere, []issue.State{issue.Fixed, issue.Open}},
+		"beside a fix that failed":  {issue.FixUnreviewed, 1, false, &elsewhere, []issue.State{issue.Open, issue.Open}},
+		"beside an old fix":         {issue.Fixed, 1, false, &elsewhere, []issue.State{issue.Fixed, issue.Open}},
+		"beside one withdrawn":      {issue.Withdrawn, 0, false, &elsewhere, []issue.State{issue.Withdrawn, issue.Open}},
+		"reworded at the same line": {issue.Fixed, 1, false, &reworded, []issue.State{issue.NeedsDecision}},
 		"a reversal":                {issue.FixUnreviewed, 1, true, linked(protocol.Medium), []issue.State{issue.Fixed, issue.NeedsDecision}},
 		"a late reversal":           {issue.Fixed, 1, false, linked(protocol.Medium), []issue.State{issue.Fixed, issue.NeedsDecision}},
 		"back after its fix":        {issue.Fixed, 1, false, &again, []issue.State{issue.NeedsDecision}},
@@ -65,6 +71,52 @@ func TestNoAccountOfAReversalIsFixedUnasked(t *testing.T) {
 	carried := triage.Carry(earlier, fresh, issue.StageChange, nil)
 	if len(carried) != 2 || carried[0].State != issue.NeedsDecision || carried[1].State != issue.NeedsDecision {
 		t.Errorf("got %+v, want two questions", carried)
+	}
+}
+
+// onlyIssue is a run's issues after a round that raised one finding.
+func onlyIssue(finding issue.Finding, state issue.State) []issue.Issue {
+	issues := triage.Carry(nil, triage.Triage([]issue.Finding{finding}, triage.Rules{}), issue.StageChange, nil)
+	issues[0].State = state
+	return issues
+}
+
+func TestADismissedFindingIsNotFixedThroughItsTwin(t *testing.T) {
+	// The title decides which of the two leads their issue.
+	for _, twinName := range []string{"a", "z"} {
+		dismissed := raised("m", issue.First, protocol.High)
+		twin := raised(twinName, issue.Second, protocol.High, sameAs("m"))
+		fresh := triage.Triage([]issue.Finding{dismissed, twin}, triage.Rules{})
+		carried := triage.Carry(onlyIssue(dismissed, issue.Dismissed), fresh, issue.StageChange, nil)
+		if len(carried) != 2 || carried[1].State != issue.NeedsDecision {
+			t.Errorf("beside %s: got %+v, want a question", twinName, carried)
+		}
+	}
+}
+
+func TestATitleDoesNotHideALinkToADismissedIssue(t *testing.T) {
+	namesake := raised("a", issue.First, protocol.High)
+	dismissed := triage.Triage([]issue.Finding{raised("b", issue.First, protocol.High)}, triage.Rules{})
+	earlier := triage.Carry(onlyIssue(namesake, issue.FixUnreviewed), dismissed, issue.StageChange, nil)
+	earlier[0].State = issue.FixUnreviewed
+	earlier[1].State = issue.Dismissed
+	later := raised("a", issue.Second, protocol.High, sameAs("2"), replied(protocol.Maintain))
+	later.Line += 40
+	later.Detail = "another call"
+	carried := triage.Carry(earlier, triage.Triage([]issue.Finding{later}, triage.Rules{}), issue.StageChange, map[string]bool{"1": true})
+	if len(carried) != 3 || carried[2].State != issue.NeedsDecision {
+		t.Errorf("got %+v, want a question", carried)
+	}
+}
+
+func TestAChosenFixOutlastsARoundThatRaisesItsIssueAgain(t *testing.T) {
+	finding := raised("a", issue.First, protocol.High)
+	earlier := onlyIssue(finding, issue.Open)
+	earlier[0].Decision = &issue.Decision{Action: issue.Take, Side: issue.Second}
+	earlier[0].Fix = "the chosen one"
+	carried := triage.Carry(earlier, triage.Triage([]issue.Finding{finding}, triage.Rules{}), issue.StageChange, nil)
+	if len(carried) != 1 || carried[0].Fix != "the chosen one" {
+		t.Errorf("got %+v", carried)
 	}
 }
 

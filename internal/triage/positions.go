@@ -13,7 +13,8 @@ func positions(findings []issue.Finding, rules Rules) []issue.Position {
 	var voices []issue.Position
 	for index, side := range issue.Sides {
 		voice := voiceOf(side, findings)
-		voice.Side, voice.Agent = side, rules.Agents[index]
+		voice.Side = side
+		voice.Agent = rules.Agents[index]
 		if severities[index] != "" {
 			voice.Severity = severities[index]
 		}

@@ -54,7 +54,8 @@ func linkedGroups(findings []issue.Finding, earlier []string) [][]issue.Finding 
 	index := make(map[string]int, len(findings))
 	parent := make([]int, len(findings))
 	for i, finding := range findings {
-		index[finding.ID], parent[i] = i, i
+		index[finding.ID] = i
+		parent[i] = i
 	}
 	root := func(i int) int {
 		for parent[i] != i {
@@ -68,8 +69,9 @@ func linkedGroups(findings []issue.Finding, earlier []string) [][]issue.Finding 
 			continue
 		}
 		if twin, ok := index[finding.Verdict.SameAs]; ok {
-			a, b := root(i), root(twin)
-			parent[max(a, b)] = min(a, b)
+			own := root(i)
+			other := root(twin)
+			parent[max(own, other)] = min(own, other)
 		} else if slices.Contains(earlier, finding.Verdict.SameAs) {
 			index[finding.Verdict.SameAs] = i
 		}
@@ -85,10 +87,13 @@ func judge(group []issue.Finding, rules Rules) issue.Issue {
 	standing := slices.DeleteFunc(slices.Clone(group), withdrawn)
 	judged := issue.Issue{Findings: group, Round: group[0].Round}
 	if len(standing) == 0 {
-		judged.Finding, judged.State, judged.Positions = group[0].Finding, issue.Withdrawn, positions(group, rules)
+		judged.Finding = group[0].Finding
+		judged.State = issue.Withdrawn
+		judged.Positions = positions(group, rules)
 		return judged
 	}
-	judged.Finding, judged.Positions = standing[0].Finding, positions(standing, rules)
+	judged.Finding = standing[0].Finding
+	judged.Positions = positions(standing, rules)
 	severities := sideSeverities(standing)
 	judged.Severity = severities[0].Max(severities[1])
 	for _, finding := range standing {
@@ -100,13 +105,15 @@ func judge(group []issue.Finding, rules Rules) issue.Issue {
 	fix, objection := agreement(standing, severities)
 	switch {
 	case slices.ContainsFunc(standing, func(f issue.Finding) bool { return f.Verdict == nil }):
-		judged.State, judged.Note = issue.NeedsDecision, "the other side gave no usable verdict"
+		return asQuestion(judged, "the other side gave no usable verdict")
 	case judged.Severity == protocol.Minor && (!rules.FixMinor || objection != ""):
 		judged.State = issue.Informational
 	case objection == "":
-		judged.State, judged.Fix, judged.FixKind = issue.Open, fix.Fix, fix.FixKind
+		judged.State = issue.Open
+		judged.Fix = fix.Fix
+		judged.FixKind = fix.FixKind
 	default:
-		judged.State, judged.Note = issue.NeedsDecision, objection
+		return asQuestion(judged, objection)
 	}
 	return judged
 }
@@ -114,7 +121,8 @@ func judge(group []issue.Finding, rules Rules) issue.Issue {
 // sideSeverities gives each side's highest rating after replies.
 func sideSeverities(findings []issue.Finding) (severities [2]protocol.Severity) {
 	for _, finding := range findings {
-		raiser, examiner := finding.Side.Index(), finding.Side.Other().Index()
+		raiser := finding.Side.Index()
+		examiner := finding.Side.Other().Index()
 		severities[raiser] = severities[raiser].Max(raiserSeverity(finding))
 		severities[examiner] = severities[examiner].Max(examinerSeverity(finding))
 	}
