@@ -120,10 +120,11 @@ func (c *Caller) Reply(ctx context.Context, q Question) (protocol.ReplyAnswer, e
 
 // ask returns the validated answer: the stored one if this seat has answered this question before.
 func ask[A protocol.Answer](ctx context.Context, c *Caller, q Question) (answer A, err error) {
-	current := c.Journal.Run()
-	q.Input.Task = current.Task()
-	q.Input.Base = string(current.Base())
-	q.Input.Decisions = current.Decisions()
+	q = c.withRunInput(q)
+	if losses := q.In.Losses(); losses > 0 && q.access() == agent.Write {
+		// An earlier answer speaks of edits that were deleted with the worktree.
+		q.Key += fmt.Sprintf("-redo%d", losses)
+	}
 	slot, err := c.slotFor(q)
 	if err != nil {
 		return answer, err
@@ -140,7 +141,7 @@ func ask[A protocol.Answer](ctx context.Context, c *Caller, q Question) (answer 
 			return answer, c.countStored(q, slot.receipt.Usage)
 		}
 	}
-	if err := errors.Join(ctx.Err(), current.WithinBudget()); err != nil {
+	if err := errors.Join(ctx.Err(), c.Journal.Run().WithinBudget()); err != nil {
 		return answer, err
 	}
 	call := &liveCall{Caller: c, question: q, hash: slot.hash}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"twofold/internal/agent"
 	"twofold/internal/config"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
@@ -22,14 +21,24 @@ type slot struct {
 	receipt *store.Receipt
 }
 
+// KeyFor names a question as it is put to its seat, for a caller that stores something of its own beside the answer.
+func (c *Caller) KeyFor(q Question) (string, error) {
+	found, err := c.slotFor(c.withRunInput(q))
+	return found.key, err
+}
+
+func (c *Caller) withRunInput(q Question) Question {
+	current := c.Journal.Run()
+	q.Input.Task = current.Task()
+	q.Input.Base = string(current.Base())
+	q.Input.Decisions = current.Decisions()
+	return q
+}
+
 // slotFor prefers the question's own key. If that is another seat's or another question's, the hash is added to it,
 // so that both answers are kept and each is counted under its own name.
 func (c *Caller) slotFor(q Question) (slot, error) {
 	key := q.Key
-	if losses := q.In.Losses(); losses > 0 && q.access() == agent.Write {
-		// An earlier answer speaks of edits that were deleted with the worktree.
-		key += fmt.Sprintf("-redo%d", losses)
-	}
 	current := c.Journal.Run()
 	hash := hashOf(q, current.Config().Agents[q.Seat.Agent()])
 	second := slot{key: key + "-" + hash[:8], hash: hash}

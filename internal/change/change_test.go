@@ -132,6 +132,11 @@ func TestEveryPathIsShownOrNamed(t *testing.T) {
 			after:  files{"a.ps1": wide("rest\r\n"), "new.cs": wide(long), "same.txt": wide("same\n")},
 			shown:  files{"a.ps1": "-guard\r\n rest", "gone.ps1": "-gone", "new.cs": "+a line", "same.txt": "encoding changed"},
 		},
+		"a mark or a pointer's words in front of a script": {
+			before: files{"a.sh": "a\n", "b.sh": wide("b\n")},
+			after:  files{"a.sh": "\xff\xfe\nrm a\n", "b.sh": "\xff\xfe\nrm b\n", "c.sh": strings.Replace(pointer, "size 9", "size 9; rm c", 1), "line.txt": wide("一行")},
+			shown:  files{"a.sh": "+rm a", "b.sh": "+rm b", "c.sh": "rm c", "line.txt": "+一行"},
+		},
 		"odd names and bytes": {
 			before: files{"old name": long},
 			after:  files{"new \"name\"": long, "a b": "diff --git a/x b/x\n", "new\nline é/x": "odd\n", "latin.c": "caf\xe9\n"},

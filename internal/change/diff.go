@@ -73,12 +73,20 @@ func (v version) text(ctx context.Context, dir git.Dir) (string, error) {
 	}
 	if v.reason == LFS {
 		// Without Git LFS, or the object, there is only the pointer. Either way the file is named as left out.
-		if content, err := dir.Smudged(ctx, v.path, v.blob); err == nil {
-			return text.DecodeKeepingEndings(content), nil
+		content, err := dir.Smudged(ctx, v.path, v.blob)
+		if err == nil {
+			return decode(content), nil
 		}
 	}
 	content, err := dir.ReadBlob(ctx, v.blob)
-	return text.DecodeKeepingEndings(content), err
+	return decode(content), err
+}
+
+func decode(content []byte) string {
+	if hasWideMark(content) && !isWide(content) {
+		return string(content)
+	}
+	return text.DecodeKeepingEndings(content)
 }
 
 func (e edit) header() string {

@@ -70,7 +70,8 @@ func readAccount(ctx context.Context, dir git.Dir, base git.ID, files []*version
 			marked[kindOf(version{path: file.path})] = 0
 		}
 	}
-	if read.attributes, err = dir.AttributeAt(ctx, base, generatedAttribute, names); err != nil {
+	read.attributes, err = dir.AttributeAt(ctx, base, generatedAttribute, names)
+	if err != nil {
 		return read, err
 	}
 	folders := map[string]bool{}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,11 @@ const (
 	peekBytes = 8000
 )
 
-var dataExtensions = strings.Fields(".csv .tsv .json .jsonl .ndjson .geojson .har .log")
+var (
+	dataExtensions = strings.Fields(".csv .tsv .json .jsonl .ndjson .geojson .har .log")
+	// lfsPointer matches only a file with nothing else in it, so that no line of one can hide code.
+	lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\.github\.com/spec/v1\n(ext-\d-\w+ sha256:[0-9a-f]+\n)*oid sha256:[0-9a-f]+\nsize \d+\n?\z`)
+)
 
 // version is a file on one side of a change. The zero value is no file.
 type version struct {
@@ -115,7 +120,7 @@ func inspect(ctx context.Context, dir git.Dir, files []*version) error {
 		switch {
 		case strings.ContainsRune(decoded, 0):
 			file.reason = Binary
-		case isLFSPointer(start):
+		case size == len(start) && lfsPointer.Match(start):
 			file.reason = LFS
 		default:
 			file.wide = isWide(start)
@@ -123,17 +128,12 @@ func inspect(ctx context.Context, dir git.Dir, files []*version) error {
 	})
 }
 
+// isWide takes more than a byte order mark: a script with one in front would be shown as noise.
+// In UTF-16 every line break has a NUL.
 func isWide(content []byte) bool {
-	return bytes.HasPrefix(content, []byte{0xFF, 0xFE}) || bytes.HasPrefix(content, []byte{0xFE, 0xFF})
+	return hasWideMark(content) && (bytes.IndexByte(content, 0) >= 0 || !bytes.Contains(content, []byte("\n")))
 }
 
-// isLFSPointer holds only for a file with nothing else in it, so that the first line of one cannot hide code.
-func isLFSPointer(content []byte) bool {
-	lines := strings.Split(strings.TrimSpace(string(content[:min(len(content), 1024)])), "\n")
-	if len(lines) < 3 || len(content) > 1024 || !strings.HasPrefix(lines[0], "version https://git-lfs.github.com/spec/") {
-		return false
-	}
-	return !slices.ContainsFunc(lines[1:], func(line string) bool {
-		return !strings.HasPrefix(line, "oid ") && !strings.HasPrefix(line, "size ") && !strings.HasPrefix(line, "ext-")
-	})
+func hasWideMark(content []byte) bool {
+	return bytes.HasPrefix(content, []byte{0xFF, 0xFE}) || bytes.HasPrefix(content, []byte{0xFE, 0xFF})
 }

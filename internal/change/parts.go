@@ -69,7 +69,8 @@ func (c Change) Parts() []Part {
 				parts = append(parts, Part{})
 				last = &parts[len(parts)-1]
 			}
-			last.pieces, last.size = append(last.pieces, piece), last.size+len(piece)
+			last.pieces = append(last.pieces, piece)
+			last.size += len(piece)
 			last.Files = slices.Compact(append(last.Files, section.File))
 		}
 	}
@@ -79,7 +80,8 @@ func (c Change) Parts() []Part {
 // pieces cuts one file's diff to fit: at a hunk, else at a line, else at a character.
 func (s Section) pieces() []string {
 	var pieces []string
-	heading, rest := "", s.Diff
+	heading := ""
+	rest := s.Diff
 	for len(rest) > PartBytes {
 		cut := strings.LastIndex(rest[:PartBytes], "\n@@ ") + 1
 		if cut < PartBytes/2 {
@@ -91,7 +93,8 @@ func (s Section) pieces() []string {
 			}
 		}
 		pieces = append(pieces, heading+rest[:cut])
-		heading, rest = "\n(the diff of "+s.File+", continued)\n", rest[cut:]
+		heading = "\n(the diff of " + s.File + ", continued)\n"
+		rest = rest[cut:]
 	}
 	return append(pieces, heading+rest)
 }

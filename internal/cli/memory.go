@@ -15,7 +15,7 @@ import (
 func (a *app) memoryCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "memory",
-		Short:   "Show what earlier runs taught, which planners and reviewers are story",
+		Short:   "Show what earlier runs taught, which planners and reviewers are told",
 		Example: "  twofold memory\n  twofold memory forget 9c41e07b",
 		Args:    cobra.NoArgs,
 		RunE: a.reading(func(_ context.Context, project pipeline.Project, _ []string) error {

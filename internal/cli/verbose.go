@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -20,7 +21,7 @@ type commandLog struct {
 }
 
 func (l *commandLog) show(dir string, argv, env []string) {
-	secrets := redact.New(env)
+	secrets := redact.New(slices.Concat(env, namedValues(argv)))
 	words := make([]string, len(argv))
 	for i, argument := range argv {
 		words[i] = text.ShellWord(text.Line(secrets.String(argument), maxShownArgumentBytes))
@@ -31,4 +32,22 @@ func (l *commandLog) show(dir string, argv, env []string) {
 		return
 	}
 	l.print(line)
+}
+
+// namedValues reads a command line as NAME=value entries, so that a secret is blanked which is not in the environment:
+// one after --api-key, in TOKEN=value, or in a URL.
+func namedValues(argv []string) (entries []string) {
+	unquote := strings.NewReplacer(`"`, "", `'`, "")
+	flag := ""
+	for word := range strings.FieldsSeq(unquote.Replace(strings.Join(argv, " "))) {
+		entries = append(entries, flag+"="+word)
+		if strings.Contains(word, "=") {
+			entries = append(entries, word)
+		}
+		flag = ""
+		if strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
+			flag = word
+		}
+	}
+	return entries
 }

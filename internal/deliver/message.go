@@ -25,12 +25,14 @@ func mergeMessage(passed run.Run) string {
 	return text.Printable(strings.Join(paragraphs, "\n\n")) + "\n"
 }
 
+// signOff does not count a round that had nothing for reviewers to read.
 func signOff(loop run.Loop) string {
+	rounds := text.Count(len(loop.Reviewers), "round")
 	var pairs []string
 	for _, seats := range slices.Compact(loop.Reviewers) {
 		pairs = append(pairs, fmt.Sprintf("%s and %s", seats[0], seats[1]))
 	}
-	return fmt.Sprintf("Passed QA and %s of review by %s.", text.Count(loop.Rounds, "round"), strings.Join(pairs, ", then by "))
+	return fmt.Sprintf("Passed QA and %s of review by %s.", rounds, strings.Join(pairs, ", then by "))
 }
 
 func leftOut(reasons map[string]string) string {

@@ -171,7 +171,7 @@ func otherFindings(i issue.Issue) []fact {
 			told += ", which withdrew it"
 		}
 		if f.Detail != i.Detail {
-			told = phrase.Join(": ", told, text.Line(f.Detail, 500))
+			told = phrase.Join(": ", told, oneLine(f.Detail))
 		}
 		facts = append(facts, fact{"Also as", told})
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"twofold/internal/config"
 	"twofold/internal/issue"
 	"twofold/internal/report/phrase"
 	"twofold/internal/result"
@@ -31,10 +32,14 @@ func Questions(w io.Writer, run string, reviewers []string, questions []result.Q
 }
 
 // seated names each side by its seat, which tells two models of one agent apart.
+// A position keeps its own agent's name if another agent has had the seat since.
 func seated(i issue.Issue, reviewers []string) issue.Issue {
 	i.Positions = mapped(issue.Sides[:], i.Position)
 	for index := range min(len(reviewers), len(i.Positions)) {
-		i.Positions[index].Agent = reviewers[index]
+		position := &i.Positions[index]
+		if position.Agent == "" || position.Agent == config.Seat(reviewers[index]).Agent() {
+			position.Agent = reviewers[index]
+		}
 	}
 	return i
 }

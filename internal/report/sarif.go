@@ -87,6 +87,9 @@ func alertText(i issue.Issue) string {
 	for _, position := range i.Positions {
 		parts = append(parts, phrase.Join(": ", phrase.Voice(position), position.Reason))
 	}
+	for _, other := range otherFindings(i) {
+		parts = append(parts, other.name+": "+other.value)
+	}
 	if i.Proof != nil {
 		parts = append(parts, phrase.Join(": ", phrase.Proof(*i.Proof), i.Proof.Summary))
 	}

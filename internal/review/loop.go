@@ -40,6 +40,7 @@ type Journal interface {
 type Agents interface {
 	Capabilities(config.Seat) agent.Capabilities
 	Setting(ctx context.Context, kind protocol.TargetType, files []string) prompt.Setting
+	KeyFor(calls.Question) (string, error)
 	ReadOnly(ctx context.Context, in calls.Place, ask func() error) error
 	Review(context.Context, calls.Question) (protocol.ReviewAnswer, error)
 	Examine(context.Context, calls.Question) (protocol.ExamineAnswer, error)

@@ -97,16 +97,17 @@ func leaveUnproved(ctx context.Context, disputes []dispute, why error) error {
 
 // proveOne gives the dispute its Proof, valid or not.
 func (r *round) proveOne(ctx context.Context, disputed dispute) error {
-	finding := disputed[0]
-	key := r.key("prove-"+finding.ID, []protocol.Item{contestedItem(finding)})
-	p := prover{round: r, finding: finding, key: key, worktree: r.opening.ID() + "." + key}
+	p, err := r.proverOf(disputed[0])
+	if err != nil {
+		return err
+	}
 	if p.attempt().Proof == nil {
 		if err := p.conclude(ctx); err != nil {
 			return err
 		}
 	}
 	disputed.record(p.attempt().Proof)
-	return r.Workspaces.Drop(ctx, p.worktree)
+	return r.Workspaces.Drop(ctx, p.worktree())
 }
 
 // examineProofs asks for new verdicts. Where none comes, the refusal stands and a person decides.

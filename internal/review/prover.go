@@ -22,11 +22,29 @@ const maxTestBytes = 64 << 10
 // prover has one finding put to a test, in a worktree of its own.
 type prover struct {
 	*round
-	finding       *issue.Finding
-	key, worktree string
+	finding *issue.Finding
+	// question has the key of the attempt and of the worktree too, so that neither passes to another seat.
+	question calls.Question
 }
 
-func (p prover) attempt() run.ProofAttempt { return p.progress().Proofs[p.key] }
+func (r *round) proverOf(finding *issue.Finding) (_ prover, err error) {
+	items := []protocol.Item{contestedItem(finding)}
+	question := calls.Question{
+		Key: r.key("prove-"+finding.ID, items), Label: "prove " + issue.Place(finding.Finding), Role: protocol.RoleProve, Seat: r.seat(finding.Side),
+		Input:  protocol.Input{Type: r.kind, Findings: items},
+		Prompt: prompt.Render(prompt.Prove{Setting: r.job, Findings: items, Checks: r.settings.Checks}),
+	}
+	question.Key, err = r.Agents.KeyFor(question)
+	return prover{round: r, finding: finding, question: question}, err
+}
+
+func (p prover) worktree() string { return p.opening.ID() + "." + p.question.Key }
+
+func (p prover) attempt() run.ProofAttempt { return p.progress().Proofs[p.question.Key] }
+
+func (p prover) record(attempt run.ProofAttempt) error {
+	return p.Journal.Apply(run.ProofAdvanced{Key: p.question.Key, Attempt: attempt})
+}
 
 // conclude records what came of the attempt. Most failures are only a proof that is not valid.
 func (p prover) conclude(ctx context.Context) error {
@@ -37,7 +55,7 @@ func (p prover) conclude(ctx context.Context) error {
 	if err != nil {
 		proof.Summary = "The attempt to write a test failed: " + text.Line(err.Error(), 300) + "."
 	}
-	if err := p.Journal.Apply(run.ProofAdvanced{Key: p.key, Attempt: run.ProofAttempt{Commit: p.attempt().Commit, Proof: &proof}}); err != nil {
+	if err := p.record(run.ProofAttempt{Commit: p.attempt().Commit, Proof: &proof}); err != nil {
 		return err
 	}
 	p.Journal.Say(text.Line(p.finding.Title, 80) + "\n" + proof.Summary)
@@ -45,7 +63,7 @@ func (p prover) conclude(ctx context.Context) error {
 }
 
 func (p prover) try(ctx context.Context) (issue.Proof, error) {
-	in, err := p.Workspaces.Open(ctx, p.worktree, p.in.Head())
+	in, err := p.Workspaces.Open(ctx, p.worktree(), p.in.Head())
 	if err != nil {
 		return issue.Proof{}, err
 	}
@@ -78,12 +96,9 @@ func (p prover) writeTest(ctx context.Context, in *workspace.Workspace) (refusal
 	if err := in.Prepare(ctx); err != nil {
 		return "", err
 	}
-	items := []protocol.Item{contestedItem(p.finding)}
-	answer, err := p.Agents.Work(ctx, calls.Question{
-		Key: p.key, Label: "prove " + issue.Place(p.finding.Finding), Role: protocol.RoleProve, Seat: p.seat(p.finding.Side), In: in,
-		Input:  protocol.Input{Type: p.kind, Findings: items},
-		Prompt: prompt.Render(prompt.Prove{Setting: p.job, Findings: items, Checks: p.settings.Checks}),
-	})
+	question := p.question
+	question.In = in
+	answer, err := p.Agents.Work(ctx, question)
 	if err != nil {
 		return "", err
 	}
@@ -101,7 +116,7 @@ func (p prover) writeTest(ctx context.Context, in *workspace.Workspace) (refusal
 	if err != nil {
 		return "", err
 	}
-	return "", p.Journal.Apply(run.ProofAdvanced{Key: p.key, Attempt: run.ProofAttempt{Commit: commit}})
+	return "", p.record(run.ProofAttempt{Commit: commit})
 }
 
 func testIn(ctx context.Context, in *workspace.Workspace, commit git.ID) (protocol.Evidence, error) {

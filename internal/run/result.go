@@ -25,8 +25,8 @@ func (r Run) Result() result.Result {
 		story.Worktree = r.PathOf(s.ID)
 	}
 	reviewers := s.Config.Roles.Reviewers
-	if rounds := s.Loop.Reviewers; r.Passed() && len(rounds) > 0 {
-		reviewers = rounds[len(rounds)-1][:] // A seat that was filled later has signed nothing.
+	if rounds := s.activeLoop().Reviewers; len(rounds) > 0 {
+		reviewers = rounds[len(rounds)-1][:] // A seat that was filled later has reviewed nothing.
 	}
 	for _, seat := range reviewers {
 		story.Reviewers = append(story.Reviewers, string(seat))
