@@ -24,7 +24,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			problems := 0
 			for _, exam := range exams {
 				if exam.Problem != nil {
-					problems = problems + 1
+					problems++
 					a.exitCode = result.ExitUsage
 				}
 			}

@@ -107,7 +107,7 @@ func (s *search) add(on shelf, dir string) error {
 		skill.Name = text.Line(on.plugin, maxNameBytes) + ":" + skill.Name
 	}
 	s.skills = append(s.skills, skill)
-	s.bytes = s.bytes + len(content)
+	s.bytes += len(content)
 	return nil
 }
 

@@ -54,8 +54,8 @@ func (s Skill) Export(dir string) error {
 				return err
 			}
 			texts = append(texts, string(content))
-			files = files + 1
-			room = room - info.Size()
+			files++
+			room -= info.Size()
 		}
 	}
 	return nil

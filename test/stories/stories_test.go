@@ -27,6 +27,7 @@ func TestStories(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Dir: filepath.Join("testdata", topic.Name()), Cmds: commands, RequireExplicitExec: true, RequireUniqueNames: true,
 				Setup: func(env *testscript.Env) error {
+					env.Values[storyKey{}] = env.T()
 					vars, err := rig.Env(bin, env.WorkDir)
 					env.Vars = append([]string{"WORK=" + env.WorkDir, "$=$"}, vars...)
 					return err

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"twofold/internal/result"
-	"twofold/internal/testkit/realcli"
 	"twofold/internal/testkit/rig"
+	"twofold/internal/testkit/tools"
 )
 
 var bin string
@@ -31,7 +31,7 @@ func openPane(t *testing.T, script string) pane {
 	t.Helper()
 	tmux, err := exec.LookPath("tmux")
 	if err != nil {
-		realcli.Skip(t, "tmux is not installed")
+		tools.Skip(t, "tmux is not installed")
 	}
 	// A socket's path must be short.
 	dir, err := os.MkdirTemp("/tmp", "tf")

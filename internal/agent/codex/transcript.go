@@ -67,7 +67,7 @@ func (t *transcript) Read(line []byte) stream.Effect {
 	case "error":
 		if strings.HasPrefix(e.Message, "Reconnecting") {
 			// What a broken response had said so far is no answer.
-			t.retries = t.retries + 1
+			t.retries++
 			t.message = ""
 		}
 	case "turn.completed":

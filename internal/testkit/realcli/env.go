@@ -12,6 +12,7 @@ import (
 
 	"twofold/internal/safefile"
 	"twofold/internal/testkit/modelserver"
+	"twofold/internal/testkit/tools"
 )
 
 // The dummy keys that reach the server.
@@ -66,7 +67,7 @@ func New(t testing.TB, server *modelserver.Server) *Env {
 		must(t, os.Symlink(path, filepath.Join(e.Bin, name)))
 	}
 	for _, name := range systemTools {
-		if hostTool(name) != "" {
+		if tools.Find(name) != "" {
 			e.Link(name)
 		}
 	}
@@ -81,9 +82,9 @@ func (e *Env) Link(tool string) {
 	if tool == "claude" || tool == "codex" {
 		e.t.Fatalf("the machine's own %s must never be run", tool)
 	}
-	path := hostTool(tool)
+	path := tools.Find(tool)
 	if path == "" {
-		Skip(e.t, tool+" is not installed")
+		tools.Skip(e.t, tool+" is not installed")
 	}
 	must(e.t, os.Symlink(path, filepath.Join(e.Bin, tool)))
 }
