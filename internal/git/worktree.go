@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"golang.org/x/sync/errgroup"
 
@@ -133,9 +134,16 @@ func (w Worktree) Rewind(ctx context.Context, branch Branch, to ID) error {
 	return w.run(ctx, "reset", "--quiet", "--mixed", string(to))
 }
 
+// pointHead starts no process where HEAD's file shows that it is detached, or on the branch, already.
 func (w Worktree) pointHead(ctx context.Context, branch Branch, to ID) error {
-	if branch == "" {
+	head, _ := os.ReadFile(filepath.Join(w.admin, "HEAD"))
+	switch {
+	case branch == "" && detachedHead.Match(head), string(head) == "ref: "+branch.Ref()+"\n":
+		return nil
+	case branch == "":
 		return w.run(ctx, "update-ref", "--no-deref", "HEAD", string(to))
 	}
 	return w.run(ctx, "symbolic-ref", "HEAD", branch.Ref())
 }
+
+var detachedHead = regexp.MustCompile(`\A[0-9a-f]{40,64}\n\z`)

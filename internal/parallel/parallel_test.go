@@ -18,7 +18,7 @@ func TestAtMostLimitJobsRunAtOnce(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var started atomic.Int32
 			release := make(chan struct{})
-			job := func() error {
+			job := func() error { //nolint:unparam // Every job has this signature.
 				started.Add(1)
 				<-release
 				return nil
