@@ -40,6 +40,8 @@ type Span struct {
 	Paths []string
 	// Base has the last word on what is generated.
 	Base git.ID
+	// Exclude has the gitignore patterns of files that the user wants left out.
+	Exclude []string
 }
 
 // Load reads a change.

@@ -77,6 +77,25 @@ func (d dollars) Set(word string) (err error) {
 	return nil
 }
 
+// prefix is a flag that takes the start of a commit's subject.
+type prefix struct{ value *string }
+
+func (p prefix) String() string { return *p.value }
+func (p prefix) Type() string   { return "string" }
+
+func (p prefix) Set(word string) error {
+	*p.value = word
+	if !config.IsCommitPrefix(word) {
+		return fmt.Errorf("it must be one line of up to %d bytes", config.MaxPrefixBytes)
+	}
+	return nil
+}
+
+// addTaskFlags adds the flags of the commands that drive a task.
+func addTaskFlags(command *cobra.Command, flags *run.FlagsGiven) {
+	command.Flags().Var(prefix{&flags.CommitPrefix}, "commit-prefix", "begin the subject of each commit with `TEXT`")
+}
+
 // addLoopFlags adds the flags of every command that drives the review loop.
 func addLoopFlags(command *cobra.Command, flags *run.FlagsGiven) {
 	command.Flags().Var(count{&flags.Rounds, config.MaxRounds}, "rounds", "allow `N` rounds of review; on resume, N more")

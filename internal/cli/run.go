@@ -47,6 +47,7 @@ func (a *app) runCommand() *cobra.Command {
 	set.Var(count{&flags.Jobs, config.MaxJobs}, "jobs", "run at most `N` coders or provers at a time")
 	set.BoolVar(&task.NoMerge, "no-merge", false, "leave the finished change on its branch")
 	set.BoolVar(&task.RedOK, "red-ok", false, "start although the checks fail on the base: the task is to mend them")
+	addTaskFlags(command, &flags)
 	addLoopFlags(command, &flags)
 	return command
 }

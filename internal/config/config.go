@@ -9,9 +9,12 @@ import (
 
 // Config is the settings of one run. It is stored with the run as JSON.
 type Config struct {
-	// Checks and Setup are nil when they are to be detected, and empty for none.
+	// Checks, Setup and Relock are nil when they are to be detected, and empty for none.
 	Checks        []string         `toml:"checks" json:"checks"`
 	Setup         []string         `toml:"setup" json:"setup"`
+	Relock        []string         `toml:"relock" json:"relock"`
+	Exclude       []string         `toml:"exclude" json:"exclude,omitempty"`
+	CommitPrefix  string           `toml:"commit_prefix" json:"commit_prefix,omitempty"`
 	Copy          []string         `toml:"copy" json:"copy"`
 	Focus         []protocol.Focus `toml:"focus" json:"focus"`
 	Notify        string           `toml:"notify" json:"notify"`
@@ -26,6 +29,10 @@ type Config struct {
 	CallTimeout   Duration         `toml:"call_timeout" json:"call_timeout"`
 	CheckTimeout  Duration         `toml:"check_timeout" json:"check_timeout"`
 	Roles         Roles            `toml:"roles" json:"roles"`
+	// Signoff is nil when it follows git's format.signOff.
+	Signoff *bool `toml:"signoff" json:"signoff,omitempty"`
+	// Skills names the skill that guides the fixes of each type of review.
+	Skills map[protocol.TargetType]string `toml:"skills" json:"skills,omitempty"`
 	// Agents always holds "claude" and "codex".
 	Agents map[string]Agent `toml:"agents" json:"agents"`
 }

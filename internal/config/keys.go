@@ -27,12 +27,14 @@ const (
 // tables lists the keys of each table. A star stands for a name of the user's choosing.
 var tables = map[string]map[string]shape{
 	"": {
-		"checks": aList, "setup": aList, "copy": aList, "focus": aList, "notify": aString, "budget": aNumber,
+		"checks": aList, "setup": aList, "relock": aList, "exclude": aList, "copy": aList, "focus": aList, "notify": aString, "budget": aNumber,
 		"rounds": anInteger, "qa_retries": anInteger, "jobs": anInteger,
 		"fix_minor": aBoolean, "prove": aBoolean, "builtin_skills": aBoolean, "sandbox": aBoolean,
-		"call_timeout": aDuration, "check_timeout": aDuration, "roles": aTable, "agents": aTable,
+		"call_timeout": aDuration, "check_timeout": aDuration, "roles": aTable, "agents": aTable, "skills": aTable,
+		"commit_prefix": aString, "signoff": aBoolean,
 	},
 	"roles":  {"planner": aString, "coder": aString, "qa": aString, "fixer": aString, "reviewers": aList},
+	"skills": {"code": aString, "plan": aString, "architecture": aString, "design": aString},
 	"agents": {"*": aTable},
 	"agents.*": {
 		"kind": aString, "command": aList, "args": aList, "env": aTable, "effort": aString, "sub_agents": aBoolean,

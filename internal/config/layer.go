@@ -59,9 +59,11 @@ func (l *layer) apply(c *Config, seen origins) error {
 	if err := l.scan(seen); err != nil {
 		return err
 	}
-	// The decoder would replace a map that is written inline, so agents are merged by hand.
+	// The decoder would replace a map that is written inline, so maps are merged by hand.
 	agents := c.Agents
+	skills := c.Skills
 	c.Agents = nil
+	c.Skills = nil
 	if err := toml.Unmarshal([]byte(l.content), c); err != nil {
 		where := l.name
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -76,6 +78,10 @@ func (l *layer) apply(c *Config, seen origins) error {
 		agents[name] = agent.over(agents[name])
 	}
 	c.Agents = agents
+	if skills != nil {
+		maps.Copy(skills, c.Skills)
+		c.Skills = skills
+	}
 	return nil
 }
 

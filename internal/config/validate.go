@@ -31,7 +31,8 @@ func wrong(key, complaint, cure string) *problem {
 
 func (c *Config) firstProblem() *problem {
 	return cmp.Or(
-		checkCommands("checks", c.Checks), checkCommands("setup", c.Setup), checkCopy(c.Copy), checkFocus(c.Focus),
+		checkCommands("checks", c.Checks), checkCommands("setup", c.Setup), checkCommands("relock", c.Relock),
+		checkPatterns("copy", c.Copy), checkPatterns("exclude", c.Exclude), checkFocus(c.Focus), checkPrefix(c.CommitPrefix),
 		checkBudget(c.Budget),
 		checkRange("rounds", c.Rounds, 1, MaxRounds), checkRange("qa_retries", c.QARetries, 0, maxRetries),
 		checkRange("jobs", c.Jobs, 1, MaxJobs),
@@ -50,19 +51,34 @@ func checkCommands(key string, commands []string) *problem {
 	return nil
 }
 
-func checkCopy(patterns []string) *problem {
+func checkPatterns(key string, patterns []string) *problem {
 	for _, pattern := range patterns {
 		parts := strings.Split(strings.TrimPrefix(pattern, "!"), "/")
 		switch {
 		case strings.TrimSpace(pattern) == "" || strings.ContainsFunc(pattern, unicode.IsControl):
-			return wrong("copy", fmt.Sprintf("holds %q, which is no pattern", pattern), "write each pattern as one line of a .gitignore file")
+			return wrong(key, fmt.Sprintf("holds %q, which is no pattern", pattern), "write each pattern as one line of a .gitignore file")
 		case parts[0] == "~" || slices.Contains(parts, "..") || slices.Contains(parts, ".git"):
-			return wrong("copy", fmt.Sprintf("holds %q, which is outside the repository's files", pattern),
-				"name files in the checkout, or fetch others with a `setup` command")
+			return wrong(key, fmt.Sprintf("holds %q, which is outside the repository's files", pattern),
+				"name files in the checkout; a `setup` command can fetch others")
 		case parts[0] == ".":
-			return wrong("copy", fmt.Sprintf("holds %q, which as a gitignore pattern matches nothing", pattern),
+			return wrong(key, fmt.Sprintf("holds %q, which as a gitignore pattern matches nothing", pattern),
 				"start it with / and not ./ to name a path from the root")
 		}
+	}
+	return nil
+}
+
+// MaxPrefixBytes leaves a subject room to say something.
+const MaxPrefixBytes = 40
+
+// IsCommitPrefix says that the text can begin a commit's subject.
+func IsCommitPrefix(prefix string) bool {
+	return len(prefix) <= MaxPrefixBytes && !strings.ContainsFunc(prefix, unicode.IsControl)
+}
+
+func checkPrefix(prefix string) *problem {
+	if !IsCommitPrefix(prefix) {
+		return wrong("commit_prefix", fmt.Sprintf("is %q", prefix), fmt.Sprintf("give one line of up to %d bytes", MaxPrefixBytes))
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ func Doctor(ctx context.Context, dir, configFile string) []Exam {
 		exams = append(exams, p.examineRepository(ctx, true)...)
 		_, err = p.worktreeRoot()
 		exams = append(exams, examOf("repository", "worktrees", "under "+p.StateHome, err))
-		settings, err = p.settings(os.DirFS(p.Repo.Path))
+		settings, err = p.settings()
 	} else {
 		exams = append(exams, examOf("repository", "checkout", "", outside))
 		settings, err = config.Load(config.Sources{UserFile: p.UserFile, Explicit: configFile})

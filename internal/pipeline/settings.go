@@ -17,19 +17,12 @@ import (
 	"twofold/internal/text"
 )
 
-// settings reads the configuration for work on a tree, in which checks that are not configured are detected.
-func (p Project) settings(tree fs.FS) (config.Config, error) {
+// settings reads the configuration in the checkout.
+func (p Project) settings() (config.Config, error) {
 	checkout := os.DirFS(p.Repo.Path)
 	settings, err := p.loadSettings(checkout, filepath.Join(p.Repo.Path, config.FileName))
 	if err != nil {
 		return settings, err
-	}
-	if settings.Checks == nil {
-		detected := project.Detect(tree)
-		settings.Checks = detected.Checks
-		if settings.Setup == nil {
-			settings.Setup = detected.Setup
-		}
 	}
 	included, err := readOptional(checkout, ".worktreeinclude")
 	for line := range strings.SplitSeq(included, "\n") {
@@ -65,7 +58,15 @@ func (p Project) settingsOf(ctx context.Context, current run.Run) (config.Config
 	if current.Subject() == run.ReadOnlyReview {
 		return p.readOnlySettings(ctx, current.Trusted())
 	}
-	return p.settings(p.Repo.Files(ctx, current.Origin()))
+	settings, err := p.settings()
+	if settings.Checks == nil {
+		detected := project.Detect(p.Repo.Files(ctx, current.Origin()))
+		settings.Checks = detected.Checks
+		if settings.Setup == nil {
+			settings.Setup = detected.Setup
+		}
+	}
+	return settings, err
 }
 
 func readOptional(tree fs.FS, name string) (content string, err error) {

@@ -30,6 +30,8 @@ type Setting struct {
 	Task        string
 	Type        protocol.TargetType
 	Conventions []project.Document
+	// ReviewRules are for those who raise or weigh findings.
+	ReviewRules []project.Document
 	Memory      []memory.Entry
 	Decisions   []protocol.Decision
 }
@@ -121,9 +123,11 @@ type Fix struct {
 	Issues  []protocol.Item
 	Retried []string
 	// Unplaced names the issues whose proving tests are not in the directory.
-	Unplaced  []string
-	QA        *protocol.QAAnswer
-	Red       []result.Check
+	Unplaced []string
+	QA       *protocol.QAAnswer
+	Red      []result.Check
+	// Hook is what a commit hook printed as it refused the edits in the directory.
+	Hook      string
 	Conflicts []string
 	// Meeting says which two changes conflict.
 	Meeting string

@@ -53,7 +53,7 @@ func (l Loop) round(ctx context.Context) error {
 
 // load reads the change, and chooses how it is to be reviewed.
 func (r *round) load(ctx context.Context) (err error) {
-	span := change.Span{From: r.loop.From, To: r.in.Head(), Paths: r.loop.Paths, Base: r.opening.Base()}
+	span := change.Span{From: r.loop.From, To: r.in.Head(), Paths: r.loop.Paths, Base: r.opening.Base(), Exclude: r.settings.Exclude}
 	if !r.delta || r.opening.HasQA() {
 		r.whole, err = change.Load(ctx, r.in.Git(), span)
 		if err != nil {

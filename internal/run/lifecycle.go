@@ -67,9 +67,10 @@ func (c Configured) applyTo(s *state) error {
 
 // Flags are the settings that a command line gave. Zero means that none did.
 type Flags struct {
-	Rounds int     `json:"rounds,omitempty"`
-	Jobs   int     `json:"jobs,omitempty"`
-	Budget float64 `json:"budget,omitempty"`
+	Rounds       int     `json:"rounds,omitempty"`
+	Jobs         int     `json:"jobs,omitempty"`
+	Budget       float64 `json:"budget,omitempty"`
+	CommitPrefix string  `json:"commit_prefix,omitempty"`
 }
 
 // FlagsGiven lays a command line over the settings. Its Rounds count from the rounds that are done.
@@ -82,6 +83,7 @@ func (c FlagsGiven) applyTo(s *state) error {
 	s.Flags.Rounds = cmp.Or(c.Rounds, s.Flags.Rounds)
 	s.Flags.Jobs = cmp.Or(c.Jobs, s.Flags.Jobs)
 	s.Flags.Budget = cmp.Or(c.Budget, s.Flags.Budget)
+	s.Flags.CommitPrefix = cmp.Or(c.CommitPrefix, s.Flags.CommitPrefix)
 	s.KeepRounds = s.KeepRounds || c.KeepRounds
 	s.obeyFlags()
 	if c.Rounds > 0 {
@@ -95,6 +97,7 @@ func (s *state) obeyFlags() {
 	s.Config.Rounds = cmp.Or(s.Flags.Rounds, s.Config.Rounds)
 	s.Config.Jobs = cmp.Or(s.Flags.Jobs, s.Config.Jobs)
 	s.Config.Budget = cmp.Or(s.Flags.Budget, s.Config.Budget)
+	s.Config.CommitPrefix = cmp.Or(s.Flags.CommitPrefix, s.Config.CommitPrefix)
 }
 
 // Relocated says that another checkout goes on with the run, whose own has been moved or removed.
