@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 
 	"twofold/internal/issue"
 	"twofold/internal/result"
@@ -51,7 +52,8 @@ func (d driver) forcePast(ctx context.Context, past result.Outcome) error {
 	if err != nil {
 		return err
 	}
-	if err := d.loop(issue.StageChange, main).AbandonFix(ctx); err != nil {
+	loop := d.loop(issue.StageChange, main)
+	if err := errors.Join(loop.AbandonFix(ctx), loop.KeepUnusedTests(ctx)); err != nil {
 		return err
 	}
 	for _, subtask := range d.run().Build().Subtasks {

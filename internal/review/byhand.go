@@ -26,6 +26,9 @@ func (l Loop) TakeEdits(ctx context.Context) error {
 	if err := l.Repo.Hold(ctx, l.run().ID(), l.in.Head()); err != nil {
 		return err
 	}
+	if err := l.KeepUnusedTests(ctx); err != nil {
+		return err
+	}
 	l.Journal.Say("Took in what was changed by hand in " + l.in.Dir())
 	return l.Journal.Apply(run.EditedByHand{Stage: l.stage, Head: head, Base: base})
 }

@@ -129,3 +129,20 @@ func (r *round) examineProofs(ctx context.Context, proved []*issue.Finding) erro
 		return nil
 	})
 }
+
+// KeepUnusedTests keeps as patches the provers' tests that none of the findings carries, before their round is forgotten.
+// Such a test was written for another commit, or by another seat.
+func (l Loop) KeepUnusedTests(ctx context.Context, findings ...*issue.Finding) error {
+	for _, attempt := range l.progress().Proofs {
+		carries := func(f *issue.Finding) bool {
+			return f.Proof != nil && attempt.Proof != nil && f.Proof.Test != "" && f.Proof.Test == attempt.Proof.Test
+		}
+		if attempt.Commit == "" || slices.ContainsFunc(findings, carries) {
+			continue
+		}
+		if err := l.in.KeepHeld(ctx, attempt.Commit, "a prover"); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -43,12 +43,12 @@ type round struct {
 func (l Loop) round(ctx context.Context) error {
 	loop := l.progress()
 	r := &round{Loop: l, opening: l.run(), settings: l.run().Config(), loop: loop, number: loop.Rounds + 1, delta: loop.Reviewed != ""}
-	for _, step := range []func(context.Context) error{r.load, r.judge, r.examine, r.reply, r.prove} {
+	for _, step := range []func(context.Context) error{r.load, r.judge, r.examine, r.reply, r.prove, r.settle} {
 		if err := step(ctx); err != nil {
 			return err
 		}
 	}
-	return r.settle()
+	return nil
 }
 
 // load reads the change, and chooses how it is to be reviewed.
@@ -124,7 +124,10 @@ func (r *round) judge(ctx context.Context) error {
 }
 
 // settle enters the round in the state, which triages it.
-func (r *round) settle() error {
+func (r *round) settle(ctx context.Context) error {
+	if err := r.KeepUnusedTests(ctx, r.findings...); err != nil {
+		return err
+	}
 	err := r.Journal.Apply(leftOutOf(r.change), run.RoundEnded{
 		Type: r.loop.Type, Team: r.team, Unread: r.hasNothingToRead(), Findings: r.answered(), Holding: r.holding, QA: r.qaAnswer,
 	})

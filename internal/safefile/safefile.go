@@ -17,12 +17,14 @@ const (
 	FileMode = 0o600
 )
 
+const draftSuffix = ".new"
+
 // Write replaces path atomically. The caller must be the file's only writer.
 func Write(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), DirMode); err != nil {
 		return err
 	}
-	draft := path + ".new"
+	draft := path + draftSuffix
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, FileMode)
 	if err != nil {
 		return err
@@ -34,6 +36,11 @@ func Write(path string, content []byte) error {
 		return err
 	}
 	return os.Rename(draft, path)
+}
+
+// Remove removes a file, if it is there, with any draft that a killed Write left.
+func Remove(path string) error {
+	return errors.Join(os.RemoveAll(path+draftSuffix), os.RemoveAll(path))
 }
 
 // Lock waits for an exclusive lock that frees itself when the process dies.

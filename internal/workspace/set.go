@@ -12,6 +12,7 @@ import (
 	"twofold/internal/git"
 	"twofold/internal/parallel"
 	"twofold/internal/run"
+	"twofold/internal/safefile"
 )
 
 // Journal is the run that the worktrees belong to.
@@ -102,7 +103,7 @@ func (s *Set) Drop(ctx context.Context, name string) error {
 	if err := s.Repo.RemoveWorktree(ctx, w.tree); err != nil {
 		return err
 	}
-	if err := os.RemoveAll(w.ledgerFile()); err != nil || w.branch != "" {
+	if err := safefile.Remove(w.ledgerFile()); err != nil || w.branch != "" {
 		return err
 	}
 	return s.Journal.Apply(run.WorktreeRemoved{Name: name})

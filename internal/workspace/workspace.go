@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"sync"
 
 	"twofold/internal/agent"
 	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/run"
+	"twofold/internal/safefile"
 )
 
 // Workspace is one worktree of the run. Calls that only read may share it; all else is for one goroutine at a time.
@@ -97,7 +97,7 @@ func (w *Workspace) make(ctx context.Context) error {
 		return err
 	}
 	at = cmp.Or(at, w.Head())
-	if err := errors.Join(os.RemoveAll(w.ledgerFile()), w.set.Repo.RemoveWorktree(ctx, w.tree)); err != nil {
+	if err := errors.Join(safefile.Remove(w.ledgerFile()), w.set.Repo.RemoveWorktree(ctx, w.tree)); err != nil {
 		return err
 	}
 	if err := w.set.Repo.AddWorktree(ctx, w.tree, at); err != nil {
