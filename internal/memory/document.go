@@ -23,6 +23,7 @@ const (
 
 var (
 	versionPattern = regexp.MustCompile(`(?m)^\s*<!--\s*twofold memory format\s+(\S+)\s*-->`)
+	wholeLine      = regexp.MustCompile(`[^\r\n]*(\r\n|\r|\n)|[^\r\n]+`)
 	headingOrRule  = regexp.MustCompile(`^(#{1,6}(\s|$)|[-=*_]{3,}$)`)
 )
 
@@ -36,8 +37,9 @@ type document []line
 
 func parse(content string) document {
 	var doc document
-	commented, rest := false, content
-	for raw := range strings.Lines(content) {
+	commented := false
+	rest := content
+	for _, raw := range wholeLine.FindAllString(content, -1) {
 		trimmed := strings.TrimSpace(text.Decode([]byte(raw)))
 		// A comment that is never closed must not hide every later entry.
 		commented = commented || strings.HasPrefix(trimmed, "<!--") && strings.Contains(rest, "-->")
@@ -48,7 +50,8 @@ func parse(content string) document {
 			}
 		}
 		commented = commented && !strings.Contains(raw, "-->")
-		doc, rest = append(doc, next), rest[len(raw):]
+		doc = append(doc, next)
+		rest = rest[len(raw):]
 	}
 	return doc
 }

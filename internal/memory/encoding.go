@@ -33,8 +33,11 @@ func decode(raw []byte) (content string, saved form) {
 	}
 	// The decoders replace what they cannot read, so there is no error to handle.
 	decoded, _ := saved.encoding.NewDecoder().Bytes(raw[len(saved.byteOrderMark):])
-	if bytes.Contains(decoded, []byte("\r\n")) {
+	switch {
+	case bytes.Contains(decoded, []byte("\r\n")):
 		saved.newline = "\r\n"
+	case bytes.Count(decoded, []byte("\r")) > bytes.Count(decoded, []byte("\n")):
+		saved.newline = "\r"
 	}
 	return string(decoded), saved
 }
@@ -44,7 +47,7 @@ func (f form) encode(doc document) ([]byte, error) {
 	var content bytes.Buffer
 	for _, l := range doc {
 		content.WriteString(l.raw)
-		if !strings.HasSuffix(l.raw, "\n") {
+		if !strings.ContainsAny(l.raw, "\r\n") {
 			content.WriteString(f.newline)
 		}
 	}

@@ -178,3 +178,19 @@ func TestRelevant(t *testing.T) {
 		t.Errorf("got %d bytes", size)
 	}
 }
+
+func TestLinesThatEndInCRAlone(t *testing.T) {
+	const saved = "# Notes\r<!-- twofold memory format 1 -->\r- one\r- two\r"
+	f := written(t, saved)
+	all := addAndRead(t, f, Entry{Kind: Task, Text: "three"})
+	if !slices.Equal(texts(all), []string{"one", "two", "three"}) {
+		t.Fatalf("got %q", texts(all))
+	}
+	now, _ := os.ReadFile(f.Path())
+	if want := saved + all[2].markdown() + "\r"; string(now) != want {
+		t.Errorf("the file is now %q", now)
+	}
+	if _, err := written(t, "# Notes\r<!-- twofold memory format 2 -->\r").All(); err == nil {
+		t.Error("a later format was read")
+	}
+}

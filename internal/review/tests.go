@@ -56,12 +56,12 @@ func additions(test protocol.Evidence) (all []addition) {
 		header, hunks, _ := strings.Cut(section.Diff, "\n@@ ")
 		added := addition{file: section.File, newFile: strings.Contains(header, "\nnew file mode ")}
 		previous := ""
-		for line := range strings.Lines(text.Decode([]byte(hunks))) {
+		for line := range strings.Lines(text.DecodeKeepingEndings([]byte(hunks))) {
 			if content, ok := strings.CutPrefix(line, "+"); ok {
 				if !strings.HasPrefix(previous, "+") {
 					added.blocks = append(added.blocks, "")
 				}
-				added.blocks[len(added.blocks)-1] += strings.TrimPrefix(content, "\uFEFF")
+				added.blocks[len(added.blocks)-1] += text.WithLF(strings.TrimPrefix(content, "\uFEFF"))
 			}
 			previous = line
 		}

@@ -13,8 +13,13 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Decode reads a file as people save it: it honours a byte order mark and turns CRLF into LF.
-func Decode(raw []byte) string { return strings.ReplaceAll(DecodeKeepingEndings(raw), "\r\n", "\n") }
+// Decode reads a file as people save it: it honours a byte order mark and ends every line with LF.
+func Decode(raw []byte) string { return WithLF(DecodeKeepingEndings(raw)) }
+
+// WithLF turns CRLF, and a CR on its own, into LF.
+func WithLF(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+}
 
 // DecodeKeepingEndings is Decode for where the line endings matter.
 func DecodeKeepingEndings(raw []byte) string {
@@ -61,19 +66,17 @@ func readAtMost(r io.Reader, limit int) ([]byte, error) {
 	return raw, nil
 }
 
-// Printable replaces whatever could drive a terminal or reorder its text. Newlines and tabs stay.
+// Printable replaces whatever could drive a terminal or reorder its text. Tabs stay, and every line ends with LF.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t':
 			return r
-		case r == '\r':
-			return -1
 		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
 			return utf8.RuneError
 		}
 		return r
-	}, s)
+	}, WithLF(s))
 }
 
 // Line makes s one printable line of at most limit bytes, plus an ellipsis if it was cut.

@@ -12,6 +12,8 @@ func TestConversions(t *testing.T) {
 	for name, c := range map[string]struct{ got, want string }{
 		"BOM and CRLF":    {text.Decode([]byte("\xef\xbb\xbfa\r\nb")), "a\nb"},
 		"UTF-16":          {text.Decode([]byte("\xff\xfea\x00\r\x00\n\x00")), "a\n"},
+		"CR alone":        {text.Decode([]byte("a\r\rb\r\nc\n")), "a\n\nb\nc\n"},
+		"CR in output":    {text.Printable("a\rb\r\nc"), "a\nb\nc"},
 		"not UTF-8":       {text.Decode([]byte("caf\xe9")), "caf\ufffd"},
 		"escape sequence": {text.Printable("\x1b[2J\ta\r\n\u202e\u009b"), "\ufffd[2J\ta\n\ufffd\ufffd"},
 		"one line":        {text.Line(" a\n\n b  c ", 3), "a b…"},

@@ -22,7 +22,7 @@ func (a *activity) Write(p []byte) (int, error) {
 	}
 	// One report for each write is enough for a screen.
 	var latest []byte
-	for part := range bytes.Lines(p) {
+	for part := range bytes.Lines(bytes.ReplaceAll(p, []byte("\r"), []byte("\n"))) {
 		a.line = append(a.line, part[:min(len(part), 2*activityBytes-len(a.line))]...)
 		if part[len(part)-1] != '\n' {
 			break
