@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"twofold/internal/text"
 )
@@ -25,9 +26,6 @@ const (
 	maxScoredWords = 3
 	minScore       = 2
 )
-
-var commonWords = strings.Fields(`add added all also and any are but can change does file fix fixed for from has have into
-	its make merged more new not now only should that the their then there this use was were when which will with`)
 
 // Relevant picks the entries that bear on a task and its files, best first, and newest first among equals.
 // A note that names no file bears on everything.
@@ -50,7 +48,8 @@ func Relevant(entries []Entry, task string, files []string) []Entry {
 	for _, candidate := range candidates {
 		candidate.Text = text.Head(candidate.Text, maxNoteBytes)
 		if size := len(candidate.markdown()); size <= room && len(chosen) < maxRelevant {
-			chosen, room = append(chosen, candidate.Entry), room-size
+			chosen = append(chosen, candidate.Entry)
+			room -= size
 		}
 	}
 	return chosen
@@ -58,19 +57,14 @@ func Relevant(entries []Entry, task string, files []string) []Entry {
 
 // subject is the work at hand.
 type subject struct {
-	words map[string]bool // the task's keywords
+	words vocabulary      // the task's
 	named map[string]bool // what looks like a path in the task
 	paths map[string]bool // the files, and every directory above them
 	dirs  map[string]bool // the directories that hold the files
 }
 
 func newSubject(task string, files []string) subject {
-	s := subject{words: keywords(task), named: map[string]bool{}, paths: map[string]bool{}, dirs: map[string]bool{}}
-	for _, word := range strings.Fields(task) {
-		if word = strings.TrimRight(strings.TrimLeft(word, "`'\"("), "`'\").,:;"); strings.ContainsAny(word, "./") {
-			s.named[path.Clean(word)] = true
-		}
-	}
+	s := subject{words: vocabularyOf(task), named: pathsIn(task), paths: map[string]bool{}, dirs: map[string]bool{}}
 	for _, file := range files {
 		s.dirs[path.Dir(file)] = true
 		for ; file != "." && file != "/"; file = path.Dir(file) {
@@ -89,12 +83,7 @@ func (s subject) score(entry Entry) int {
 			place = max(place, scoreSameDir)
 		}
 	}
-	shared := 0
-	for word := range keywords(entry.Text + " " + strings.Join(entry.Files, " ")) {
-		if s.words[word] {
-			shared++
-		}
-	}
+	shared := s.words.sharedWith(entry.Text + " " + strings.Join(entry.Files, " "))
 	score := place + min(shared, maxScoredWords)
 	switch {
 	case entry.Kind == Note && (len(entry.Files) == 0 || score >= minScore):
@@ -105,12 +94,17 @@ func (s subject) score(entry Entry) int {
 	return score
 }
 
-func keywords(s string) map[string]bool {
-	words := map[string]bool{}
-	for _, word := range text.Words(s) {
-		if len(word) > 2 && !slices.Contains(commonWords, word) {
-			words[strings.TrimSuffix(word, "s")] = true
+// pathsIn finds what looks like a path. Where a script has no spaces, its letters and punctuation may touch one.
+func pathsIn(task string) map[string]bool {
+	endsPath := func(r rune) bool {
+		return unicode.IsSpace(r) || r > unicode.MaxASCII && (unicode.IsPunct(r) || scriptOf(r) != spaced && scriptOf(r) != none)
+	}
+	paths := map[string]bool{}
+	for _, word := range slices.Concat(strings.Fields(task), strings.FieldsFunc(task, endsPath)) {
+		word = strings.TrimRight(strings.TrimLeft(word, "`'\"("), "`'\").,:;")
+		if strings.ContainsAny(word, "./") {
+			paths[path.Clean(word)] = true
 		}
 	}
-	return words
+	return paths
 }
