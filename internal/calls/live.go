@@ -44,7 +44,7 @@ func (c *liveCall) obtain(ctx context.Context, validate func(raw []byte) error) 
 		if err != nil {
 			return err
 		}
-		answer := c.Secrets.Bytes(response.Answer)
+		answer := protocol.Unfence(c.Secrets.Bytes(response.Answer))
 		invalid := validate(answer)
 		if invalid == nil {
 			return c.dir().Finish(store.Receipt{Seat: c.question.Seat, Question: c.hash, Usage: response.Usage, Answer: answer})

@@ -33,13 +33,35 @@ func TestEveryRolesAnswer(t *testing.T) {
 func TestAnUnreadableReviewIsNeverAnEmptyOne(t *testing.T) {
 	for _, raw := range []string{
 		"", " \n", "null", "{}", "[]", "LGTM", `{"findings":null,"fixes":[]}`, `{"findings":[]}`, `{"findings":[],"fixes":[],"error":"no access"}`,
-		review + review, review[:len(review)-1], strings.Replace(review, "high", "HIGH", 1), strings.Replace(review, "7", "7.5", 1),
+		review + review, review[:len(review)-1], strings.Replace(review, "high", "high or minor", 1), strings.Replace(review, "7", "7.5", 1),
 		review[:len(review)-1] + `,"findings":[]}`, review[:len(review)-1] + `,"\u0066indings":[]}`, review[:len(review)-1] + `,"Findings":[]}`,
 		strings.Replace(review, `"high"`, `"high","severity":"minor"`, 1), strings.Replace(review, `true`, `false,"holds":true`, 1),
+		fenced(""), fenced("LGTM"), fenced(review + review), fenced(review) + "\n" + fenced(review), fenced(review) + review,
+		"I could not read the files.\n" + fenced(review), fenced(review) + "\nThere is also a leak.", "```json\n" + review,
+		"```failed\n" + review + "\n```", fenced(review[:len(review)-1] + `,"findings":[]}`),
+		strings.Replace(review, "7", `"7 or 9"`, 1), strings.Replace(review, "true", `"no"`, 1),
 	} {
 		if answer, err := protocol.Parse[protocol.ReviewAnswer](protocol.RoleReview, []byte(raw)); err == nil {
 			t.Errorf("%q passed as %+v", raw, answer)
 		}
+	}
+}
+
+func fenced(answer string) string { return "```json\n" + answer + "\n```" }
+
+func TestAnAnswerWithOnePlainMeaningIsRead(t *testing.T) {
+	for _, raw := range []string{
+		fenced(review), "\ufeff\n```JSON \r\n" + review + "\r\n```\r\n", "~~~\r" + review + "\r~~~", "````\n" + review + "\n````", "```" + review + "```",
+		strings.Replace(review, "high", "High", 1), strings.Replace(review, "trivial", " TRIVIAL", 1), strings.Replace(review, "7", `"7"`, 1),
+	} {
+		answer, err := protocol.Parse[protocol.ReviewAnswer](protocol.RoleReview, []byte(raw))
+		if again, _ := json.Marshal(answer); err != nil || string(again) != review {
+			t.Errorf("%q: got %s, %v", raw, again, err)
+		}
+	}
+	qa, err := protocol.Parse[protocol.QAAnswer](protocol.RoleQA, []byte(fenced(`{"status":"Fail","issues":["Fail"],"summary":"`+"```x```"+`"}`)))
+	if err != nil || qa.Status != protocol.Fail || qa.Issues[0] != "Fail" || qa.Summary != "```x```" {
+		t.Errorf("got %+v, %v", qa, err)
 	}
 }
 

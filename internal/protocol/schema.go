@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,10 +23,11 @@ func Schema(role Role) json.RawMessage {
 	return encoded
 }
 
-// Parse checks raw against the role's schema and decodes it.
+// Parse checks raw against the role's schema and decodes it. It allows a code fence, and any spelling with one meaning.
 func Parse[A Answer](role Role, raw []byte) (A, error) {
 	var answer A
-	if len(bytes.TrimSpace(raw)) == 0 {
+	raw = Unfence(raw)
+	if len(raw) == 0 {
 		return answer, errors.New("the answer is empty")
 	}
 	var tree any // The validator takes untyped JSON.
@@ -37,12 +37,16 @@ func Parse[A Answer](role Role, raw []byte) (A, error) {
 	if err := CheckKeys(raw); err != nil {
 		return answer, fmt.Errorf("the answer is ambiguous: %w", err)
 	}
-	resolved, err := schemaOf(role).Resolve(nil)
+	schema := schemaOf(role)
+	resolved, err := schema.Resolve(nil)
 	if err != nil {
 		return answer, err
 	}
-	if err = resolved.Validate(tree); err == nil {
-		err = json.Unmarshal(raw, &answer)
+	tree = respell(tree, schema)
+	err = resolved.Validate(tree)
+	if err == nil {
+		respelt, _ := json.Marshal(tree) // It was JSON a moment ago.
+		err = json.Unmarshal(respelt, &answer)
 	}
 	if err != nil {
 		return answer, errors.New("the answer breaks its schema: " + plainly(err))

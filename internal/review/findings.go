@@ -3,8 +3,6 @@ package review
 import (
 	"cmp"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,9 +13,10 @@ import (
 
 // collect numbers the findings by their place, so that an id does not tell which side raised it.
 func (r *round) collect(opinions []opinion) (findings []*issue.Finding) {
+	files := r.reviewedFiles()
 	for _, one := range opinions {
 		for _, found := range one.Findings {
-			findings = append(findings, &issue.Finding{Round: r.number, Side: one.side, Focus: one.focus, Finding: r.confine(found)})
+			findings = append(findings, &issue.Finding{Round: r.number, Side: one.side, Focus: one.focus, Finding: files.place(found)})
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b *issue.Finding) int {
@@ -31,23 +30,6 @@ func (r *round) collect(opinions []opinion) (findings []*issue.Finding) {
 		finding.ID = fmt.Sprintf("f%d", earlier+i+1)
 	}
 	return findings
-}
-
-// confine makes a finding's path relative to the repository. One that points elsewhere keeps its finding but loses its place.
-func (r *round) confine(found protocol.Finding) protocol.Finding {
-	found.Line = max(found.Line, 0)
-	if found.File == "" {
-		return found
-	}
-	file := path.Clean(strings.TrimPrefix(found.File, r.in.Dir()+"/"))
-	first, _, _ := strings.Cut(file, "/")
-	if !filepath.IsLocal(file) || strings.EqualFold(first, ".git") {
-		found.Detail += fmt.Sprintf("\n(The reviewer named %q, which is not in the repository.)", found.File)
-		file = ""
-		found.Line = 0
-	}
-	found.File = file
-	return found
 }
 
 func (r *round) findingsWhere(wanted func(issue.Finding) bool) []*issue.Finding {

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"bytes"
 	"encoding/json"
 
 	"twofold/internal/agent"
@@ -14,13 +13,20 @@ type answerBuffer struct {
 	raw      []byte
 	complete chan struct{}
 	tooLarge bool
+	// looksLeft is how many more writes may complete the answer, once its object has ended.
+	looksLeft int
 
 	// The scan for the end of the first object.
 	depth                   int
 	quoted, escaped, closed bool
 }
 
-func newAnswerBuffer() *answerBuffer { return &answerBuffer{complete: make(chan struct{})} }
+// closingWrites lets the end of a code fence come byte by byte, and keeps endless output from being parsed endlessly.
+const closingWrites = 16
+
+func newAnswerBuffer() *answerBuffer {
+	return &answerBuffer{complete: make(chan struct{}), looksLeft: closingWrites}
+}
 
 func (b *answerBuffer) Write(p []byte) (int, error) {
 	if len(b.raw)+len(p) > protocol.MaxAnswerBytes {
@@ -29,13 +35,17 @@ func (b *answerBuffer) Write(p []byte) (int, error) {
 		return 0, &text.TooLargeError{Limit: protocol.MaxAnswerBytes}
 	}
 	b.raw = append(b.raw, p...)
-	if !b.closed && b.closes(p) && json.Valid(b.bytes()) {
-		close(b.complete)
+	if b.looksLeft > 0 && b.closes(p) {
+		b.looksLeft--
+		if json.Valid(b.bytes()) {
+			b.looksLeft = 0
+			close(b.complete)
+		}
 	}
 	return len(p), nil
 }
 
-// closes says whether the first object ends in p.
+// closes says whether the first object has ended, in p or before.
 func (b *answerBuffer) closes(p []byte) bool {
 	for _, c := range p {
 		switch {
@@ -56,9 +66,7 @@ func (b *answerBuffer) closes(p []byte) bool {
 	return b.closed
 }
 
-func (b *answerBuffer) bytes() []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(b.raw, []byte("\ufeff")))
-}
+func (b *answerBuffer) bytes() []byte { return protocol.Unfence(b.raw) }
 
 // takeUsage takes the optional "usage" key off an answer. Anything unexpected stays, for the schema to refuse.
 func takeUsage(answer []byte) agent.Response {

@@ -63,6 +63,8 @@ func TestAnswers(t *testing.T) {
 		"two are kept":   {script: `echo '{}'; echo '{}'`, answer: "{}\n{}"},
 		"usage":          {script: `echo '{"a":1,"usage":{"usd":0.5,"tokens":7}}'`, answer: `{"a":1}`, usage: protocol.Usage{USD: 0.5, Tokens: 7}},
 		"unpriced usage": {script: `echo '{"usage":{"tokens":7}}'`, answer: `{}`, usage: protocol.Usage{Tokens: 7, UnpricedTokens: 7}},
+		"fenced usage":   {script: `printf '~~~json\n{"usage":{"usd":2}}\n~~~\n'`, answer: `{}`, usage: protocol.Usage{USD: 2}},
+		"fence, no exit": {script: `printf '~~~\n{}\n'; sleep 0.1; echo '~~~'; sleep 600`, answer: `{}`},
 		"no refunds":     {script: `echo '{"usage":{"usd":-1}}'`, answer: `{"usage":{"usd":-1}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
