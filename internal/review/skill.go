@@ -18,19 +18,31 @@ type guide struct {
 	why string
 }
 
-// findGuide returns nil if there is no skill, or no issue for one to help with.
-// It looks anew each time, and in the user's checkout: the worktree is the agents' to write.
+// findGuide returns nil if there is no skill to use. It looks anew each time, and in the user's checkout:
+// the worktree is the agents' to write.
 func (l Loop) findGuide() (found *guide, warnings []string) {
 	current := l.run()
-	if current.Subject() == run.ReadOnlyReview || len(current.IssuesIn(l.stage, issue.Open)) == 0 {
+	kind := l.progress().Type
+	named := current.Config().Skills[kind]
+	// A name is looked up even with nothing to fix, so that a wrong one shows early.
+	isNeeded := named != "" || len(current.IssuesIn(l.stage, issue.Open)) > 0
+	if current.Subject() == run.ReadOnlyReview || !isNeeded {
 		return nil, nil
 	}
-	skills, warnings := skill.Discover(skill.PlacesFor(l.Repo.Path, current.Config().BuiltinSkills))
-	chosen, why, ok := skill.Choose(skills, l.progress().Type)
-	if !ok {
-		return nil, warnings
+	skills, warnings := skill.Discover(skill.PlacesFor(l.Repo.Path, current.Config().BuiltinSkills || named != ""))
+	if named == "" {
+		chosen, why, ok := skill.Choose(skills, kind)
+		if !ok {
+			return nil, warnings
+		}
+		return &guide{Skill: chosen, why: why}, warnings
 	}
-	return &guide{Skill: chosen, why: why}, warnings
+	chosen, err := skill.Named(skills, named)
+	if err != nil {
+		return nil, append(warnings, fmt.Sprintf("The skill %q, which [skills] names for %s, cannot be used: %v. No other takes its place. "+
+			"Add or mend the skill; or correct the name, and give `twofold resume` --reconfigure.", named, kind, err))
+	}
+	return &guide{Skill: chosen, why: fmt.Sprintf("[skills] names it for %s, and it is a %s skill", kind, chosen.Tier)}, warnings
 }
 
 // exportSkill copies the fixer's skill to where any agent can read it. It returns nil if there is none.

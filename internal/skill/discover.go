@@ -29,6 +29,7 @@ var builtins embed.FS
 // Whatever cannot be read is passed over with a warning.
 func Discover(places Places) (skills []Skill, warnings []string) {
 	s := search{Places: places, visited: map[string]bool{}}
+	s.readSettings()
 	for _, shelf := range slices.Concat(places.ownShelves(), s.claudePlugins(), s.codexPlugins()) {
 		s.walk(shelf, shelf.dir, maxDepth)
 	}
@@ -46,6 +47,8 @@ func Discover(places Places) (skills []Skill, warnings []string) {
 
 type search struct {
 	Places
+	claude claudeSettings
+	codex  codexSettings
 	// visited holds real paths: one skill is often linked into both CLIs' directories.
 	visited  map[string]bool
 	bytes    int
@@ -82,7 +85,7 @@ func (s *search) walk(on shelf, parent string, depth int) {
 		path := filepath.Join(dir, fileName)
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 			s.walk(on, dir, depth-1)
-		} else if err := s.add(on, dir); err != nil && !errors.Is(err, errManual) {
+		} else if err := s.add(on, dir); err != nil {
 			s.warn(path, err)
 		}
 	}
@@ -90,8 +93,13 @@ func (s *search) walk(on shelf, parent string, depth int) {
 
 func (s *search) add(on shelf, dir string) error {
 	path := filepath.Join(dir, fileName)
-	if _, err := os.Stat(path); err == nil && on.tier == Project && !inside(path, s.Checkout) {
-		return errLeavesCheckout
+	if target, err := filepath.EvalSymlinks(path); err == nil && on.tier == Project {
+		switch {
+		case !inside(target, s.Checkout):
+			return errLeavesCheckout
+		case !strings.EqualFold(filepath.Ext(target), ".md") || inside(target, below(s.Checkout, ".git")):
+			return errors.New("it links to a file that is not one of the project's Markdown files")
+		}
 	}
 	content, err := readRegular(path, maxSkillBytes)
 	if err != nil {
@@ -106,6 +114,7 @@ func (s *search) add(on shelf, dir string) error {
 	if on.plugin != "" {
 		skill.Name = text.Line(on.plugin, maxNameBytes) + ":" + skill.Name
 	}
+	skill.Use = s.useOf(skill)
 	s.skills = append(s.skills, skill)
 	s.bytes += len(content)
 	return nil

@@ -2,19 +2,13 @@ package skill
 
 import (
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
 )
-
-const maxSettingsBytes = 4 << 20
 
 type claudeInstall struct {
 	InstallPath string `json:"installPath"`
@@ -27,23 +21,12 @@ func (s *search) claudePlugins() []shelf {
 	var record struct {
 		Plugins map[string][]claudeInstall `json:"plugins"`
 	}
-	s.readSettings(below(s.ClaudeHome, "plugins/installed_plugins.json"), func(raw []byte) error { return json.Unmarshal(raw, &record) })
-	if len(record.Plugins) == 0 {
-		return nil
-	}
-	var settings struct {
-		Enabled map[string]json.RawMessage `json:"enabledPlugins"`
-	}
-	for _, path := range []string{
-		below(s.ClaudeHome, "settings.json"), below(s.Checkout, ".claude/settings.json"), below(s.Checkout, ".claude/settings.local.json"),
-	} {
-		s.readSettings(path, func(raw []byte) error { return json.Unmarshal(raw, &settings) })
-	}
+	s.decodeFile(below(s.ClaudeHome, "plugins/installed_plugins.json"), func(raw []byte) error { return json.Unmarshal(raw, &record) })
 	var shelves []shelf
 	for _, id := range slices.Sorted(maps.Keys(record.Plugins)) {
 		name, _, _ := strings.Cut(id, "@")
 		for _, install := range record.Plugins[id] {
-			if string(settings.Enabled[id]) != "false" && (install.ProjectPath == "" || inside(s.Checkout, install.ProjectPath)) {
+			if string(s.claude.EnabledPlugins[id]) != "false" && (install.ProjectPath == "" || inside(s.Checkout, install.ProjectPath)) {
 				shelves = append(shelves, shelf{dir: below(install.InstallPath, "skills"), tier: Plugin, plugin: name})
 			}
 		}
@@ -53,22 +36,11 @@ func (s *search) claudePlugins() []shelf {
 
 // codexPlugins reads plugins/cache/MARKETPLACE/PLUGIN/VERSION.
 func (s *search) codexPlugins() []shelf {
-	cache := below(s.CodexHome, "plugins/cache")
-	marketplaces := s.subdirs(cache)
-	if len(marketplaces) == 0 {
-		return nil
-	}
-	var settings struct {
-		Plugins map[string]struct {
-			Enabled *bool `toml:"enabled"`
-		} `toml:"plugins"`
-	}
-	s.readSettings(below(s.CodexHome, "config.toml"), func(raw []byte) error { return toml.Unmarshal(raw, &settings) })
 	var shelves []shelf
-	for _, marketplace := range marketplaces {
+	for _, marketplace := range s.subdirs(below(s.CodexHome, "plugins/cache")) {
 		for _, plugin := range s.subdirs(marketplace) {
 			name := filepath.Base(plugin)
-			if enabled := settings.Plugins[name+"@"+filepath.Base(marketplace)].Enabled; enabled == nil || *enabled {
+			if !s.codex.Plugins[name+"@"+filepath.Base(marketplace)].isOff() {
 				shelves = append(shelves, shelf{dir: below(newest(s.subdirs(plugin)), "skills"), tier: Plugin, plugin: name})
 			}
 		}
@@ -86,14 +58,4 @@ func newest(dirs []string) (found string) {
 		}
 	}
 	return found
-}
-
-func (s *search) readSettings(path string, decode func([]byte) error) {
-	content, err := readRegular(path, maxSettingsBytes)
-	if err == nil {
-		err = decode([]byte(content))
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		s.warn(path, err)
-	}
 }

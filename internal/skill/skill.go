@@ -25,31 +25,38 @@ const (
 	Builtin Tier = "builtin"
 )
 
+// Use says when a skill may guide a fixer.
+type Use int
+
+// The uses.
+const (
+	Automatic Use = iota
+	// OnlyIfNamed is for a skill that only a person may start, such as one that deploys.
+	OnlyIfNamed
+	Off
+)
+
 // Skill is one SKILL.md. A plugin's is named PLUGIN:SKILL. A built-in one has no Dir.
 type Skill struct {
-	Name, Description, Body string
-	Tier                    Tier
-	Dir                     string
+	Name, Body string
+	Tier       Tier
+	Use        Use
+	Dir        string
 }
 
 const (
 	fileName = "SKILL.md"
 	// The body goes into the fixer's prompt whole.
-	maxSkillBytes       = 128 << 10
-	maxNameBytes        = 100
-	maxDescriptionBytes = 1024
+	maxSkillBytes = 128 << 10
+	maxNameBytes  = 100
 )
 
 type frontMatter struct {
-	Name        string `yaml:"name"`
-	Description string `yaml:"description"`
-	// Manual marks a skill that only a person may start, such as one that deploys.
+	Name   string `yaml:"name"`
 	Manual string `yaml:"disable-model-invocation"`
 }
 
 var (
-	errManual = errors.New("only a person may start it")
-
 	frontMatterStart = regexp.MustCompile(`^---[ \t]*\n`)
 	frontMatterEnd   = regexp.MustCompile(`(?m)^---[ \t]*$`)
 	// "description: Use when: …" is not YAML, but it is how many skills are written.
@@ -75,17 +82,14 @@ func parse(content, dirName string) (Skill, error) {
 		}
 		body = strings.TrimSpace(parts[1])
 	}
-	switch {
-	case strings.EqualFold(front.Manual, "true"):
-		return Skill{}, errManual
-	case body == "":
+	if body == "" {
 		return Skill{}, errors.New("it holds no instructions")
 	}
-	return Skill{
-		Name:        text.Line(cmp.Or(strings.TrimSpace(front.Name), dirName), maxNameBytes),
-		Description: text.Line(front.Description, maxDescriptionBytes),
-		Body:        body,
-	}, nil
+	skill := Skill{Name: text.Line(cmp.Or(strings.TrimSpace(front.Name), dirName), maxNameBytes), Body: body}
+	if strings.EqualFold(front.Manual, "true") {
+		skill.Use = OnlyIfNamed
+	}
+	return skill, nil
 }
 
 func parseFrontMatter(source string) (front frontMatter, err error) {

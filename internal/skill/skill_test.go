@@ -46,7 +46,6 @@ func TestDiscoverLooksWhereBothCLIsDo(t *testing.T) {
 		"repo/.agents/skills/a/SKILL.md": "x", "repo/.claude/skills/a": "-> ../../.agents/skills/a", "repo/.codex/skills/group/b/SKILL.md": "x",
 		"claude/skills/c": "-> ../../dotfiles/c", "dotfiles/c/SKILL.md": "x", "home/.claude/skills/unused/SKILL.md": "x",
 		"home/.agents/skills/d/SKILL.md": "x", "home/.codex/skills/e/SKILL.md": "x", "home/.codex/skills/.system/s/SKILL.md": "x",
-		"claude/skills/deploy/SKILL.md": "---\ndisable-model-invocation: true\n---\nx",
 		"claude/plugins/installed_plugins.json": fmt.Sprintf(`{"version": 2, "plugins": {"p@m": [{"installPath": "%[1]s/p"}],
 			"off@m": [{"installPath": "%[1]s/off"}], "other@m": [{"installPath": "%[1]s/off", "projectPath": "%[1]s/home"}]}}`, dir),
 		"claude/settings.json": `{"enabledPlugins": {"off@m": false}}`, "p/skills/f/SKILL.md": "x", "off/skills/no/SKILL.md": "x",
@@ -72,6 +71,8 @@ func TestWhatCannotBeReadIsAWarning(t *testing.T) {
 		"not a regular":    {"bad/SKILL.md/x": ""},
 		"no such file":     {"bad/SKILL.md": "-> gone"},
 		"SKILL.md: it lin": {"bad/SKILL.md": "-> ../../../../private/SKILL.md"},
+		"Markdown files":   {"bad/SKILL.md": "-> ../../../.env", "../../.env": "secret"},
+		"is not one of":    {"bad/SKILL.md": "-> ../../../.git/twofold/memory.md", "../../.git/twofold/memory.md": "private"},
 		"bad: it links":    {"bad": "-> ../../../private"},
 	} {
 		dir := t.TempDir()
@@ -87,7 +88,7 @@ func TestWhatCannotBeReadIsAWarning(t *testing.T) {
 func TestFrontMatterAsPeopleWriteIt(t *testing.T) {
 	for _, front := range []string{"name: n\ndescription: Use when: asked", "name: 'n'\nextra: [1]\ndescription: >\n  Use when:\n  asked"} {
 		got, err := parse("\n--- \n"+front+"\n---\n\na\n---\nb\n", "dir")
-		if want := (Skill{Name: "n", Description: "Use when: asked", Body: "a\n---\nb"}); err != nil || got != want {
+		if want := (Skill{Name: "n", Body: "a\n---\nb"}); err != nil || got != want {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	}
@@ -96,13 +97,14 @@ func TestFrontMatterAsPeopleWriteIt(t *testing.T) {
 func TestChooseRanks(t *testing.T) {
 	builtins, _ := Discover(Places{Builtin: true})
 	ranked := []Skill{
-		{Tier: Project, Name: "go-coder"}, {Tier: Project, Name: "Feature_Dev"}, {Tier: Project, Name: "style", Description: "For code review."},
+		{Tier: Project, Name: "coder"}, {Tier: Project, Name: "go-coder"}, {Tier: Project, Name: "Feature-Dev"},
 		{Tier: Plugin, Name: "p:coder"}, {Tier: User, Name: "my-coder"}, {Tier: User, Name: "implementation"},
 	}
 	never := []Skill{
-		{Tier: Project, Name: "encoder"}, {Tier: User, Name: "slides", Description: "coder"}, {Tier: Plugin, Name: "coder:poems"},
-		{Tier: Plugin, Name: "twofold:coder"}, {Tier: Project, Name: "cross-review", Description: "code review"},
+		{Tier: Project, Name: "encoder"}, {Tier: Project, Name: "coder-onboarding"}, {Tier: Project, Name: "deep-code-review"},
+		{Tier: Project, Name: "cloud-architect"}, {Tier: Plugin, Name: "coder:poems"}, {Tier: Plugin, Name: "twofold:coder"},
 		{Tier: Project, Name: "coder", Body: "Run `twofold review --json`."},
+		{Tier: Project, Name: "coder", Use: OnlyIfNamed}, {Tier: Project, Name: "coder", Use: Off},
 	}
 	for i, want := range ranked {
 		offered := slices.Concat(never, ranked[i:], builtins)
@@ -114,10 +116,51 @@ func TestChooseRanks(t *testing.T) {
 	if got, _, ok := Choose(never, protocol.TypeCode); ok {
 		t.Errorf("chose %s", got.Name)
 	}
+	if got, _, _ := Choose(never, protocol.TypeArchitecture); got.Name != "cloud-architect" {
+		t.Errorf("for architecture, chose %q", got.Name)
+	}
+	unfit := []Skill{{Tier: Project, Name: "canvas-design"}, {Tier: Project, Name: "test-plan"}, {Tier: User, Name: "architecture-diagrams"}}
 	for _, kind := range protocol.TargetTypes {
-		if got, _, _ := Choose(builtins, kind); got.Name != "twofold-"+string(kind) || got.Body == "" || got.Description == "" {
+		if got, _, _ := Choose(slices.Concat(unfit, builtins), kind); got.Name != "twofold-"+string(kind) || got.Body == "" {
 			t.Errorf("%s: got %+v", kind, got)
 		}
+	}
+}
+
+func TestNamed(t *testing.T) {
+	skills := []Skill{
+		{Tier: Project, Name: "House Style", Dir: "/p/style"}, {Tier: Project, Name: "tdd", Use: OnlyIfNamed}, {Tier: User, Name: "tdd"},
+		{Tier: User, Name: "old", Use: Off}, {Tier: User, Name: "cross-review"},
+		{Tier: Plugin, Name: "p:tdd"}, {Tier: Plugin, Name: "p:lint"}, {Tier: Plugin, Name: "q:lint"}, {Tier: Plugin, Name: "q:only"},
+	}
+	for name, want := range map[string]int{"house style": 0, "style": 0, "tdd": 1, "p:tdd": 5, "q:lint": 7, "only": 8} {
+		if got, err := Named(skills, name); err != nil || got != skills[want] {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+	for name, want := range map[string]string{"house": "there are House Style, tdd, old", "lint": "p:lint, q:lint", "old": "turned off", "cross-review": "inside a run"} {
+		if got, err := Named(skills, name); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
+func TestSettingsTurnSkillsOff(t *testing.T) {
+	dir := t.TempDir()
+	lay(t, dir, map[string]string{
+		"claude/skills/a/SKILL.md": "x", "claude/skills/b/SKILL.md": "x", "claude/skills/c/SKILL.md": "x",
+		"claude/skills/d/SKILL.md": "---\rdisable-model-invocation: true\r---\rx", "codex/skills/e/SKILL.md": "x", "codex/skills/f/SKILL.md": "x",
+		"claude/settings.json":             `{"skillOverrides": {"a": "off", "b": "off", "c": "user-invocable-only"}}`,
+		"repo/.claude/settings.local.json": `{"skillOverrides": {"b": "on"}}`,
+		"codex/config.toml":                fmt.Sprintf("[[skills.config]]\npath = '%s/codex/skills/e/SKILL.md'\nenabled = false", dir),
+	})
+	skills, warnings := Discover(Places{Checkout: dir + "/repo", ClaudeHome: dir + "/claude", CodexHome: dir + "/codex"})
+	var got []Use
+	for _, s := range skills {
+		got = append(got, s.Use)
+	}
+	if want := []Use{Off, Automatic, OnlyIfNamed, OnlyIfNamed, Off, Automatic}; !slices.Equal(got, want) || warnings != nil {
+		t.Errorf("got %v, %q", got, warnings)
 	}
 }
 
