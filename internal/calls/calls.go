@@ -25,6 +25,7 @@ type Journal interface {
 	CallDir(key string) store.CallDir
 	Emit(event.Event)
 	Say(line string)
+	Warn(line string)
 }
 
 // Place is the worktree that a call is made in.

@@ -2,28 +2,30 @@ package calls
 
 import (
 	"context"
-	"os"
 
-	"twofold/internal/project"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
+	"twofold/internal/rules"
 	"twofold/internal/run"
 )
 
-// Setting gathers what every prompt says of the job: the task, all that the maintainer has decided since, and the conventions
-// around some files. Conventions never come from the worktree, which agents and strangers write.
+// Setting gathers what every prompt says of the job: the task, all that the maintainer has decided since, and the rules
+// for some files, or for any if there are none. Rules never come from the worktree, which agents and strangers write.
 func (c *Caller) Setting(ctx context.Context, kind protocol.TargetType, files []string) prompt.Setting {
 	current := c.Journal.Run()
-	setting := prompt.Setting{Task: current.Task(), Type: kind, Decisions: current.Decisions()}
+	source := rules.SourceFor(c.Repo.Dir)
 	if current.Subject() == run.ReadOnlyReview {
-		setting.Conventions = project.Conventions(c.Repo.Files(ctx, current.Trusted()), files)
-		return setting
+		source.Trusted = current.Trusted()
 	}
-	// Through a root, a link named CLAUDE.md cannot send a file from outside the checkout to a model.
-	checkout, err := os.OpenRoot(c.Repo.Path)
-	if err == nil {
-		defer checkout.Close()
-		setting.Conventions = project.Conventions(checkout.FS(), files)
+	found := rules.Load(ctx, source, files)
+	// An interrupted search says nothing about the rules, and no call follows it.
+	if ctx.Err() == nil {
+		for _, warning := range found.Warnings {
+			c.Journal.Warn(warning)
+		}
 	}
-	return setting
+	return prompt.Setting{
+		Task: current.Task(), Type: kind, Decisions: current.Decisions(),
+		Conventions: found.General, UnsentRules: found.Unsent, ReviewRules: found.Review,
+	}
 }

@@ -53,20 +53,3 @@ func TestCacheEnvLeavesDownloadsWhereTheyAre(t *testing.T) {
 		t.Errorf("got %q", env)
 	}
 }
-
-func TestConventions(t *testing.T) {
-	tree := files{
-		"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "root\r\n", "a/CLAUDE.md": "a", "a/AGENTS.md": "a\n",
-		"a/b/AGENTS.md": "b", "z/AGENTS.md": "z", "other/AGENTS.md": "unrelated",
-	}
-	got := Conventions(tree, []string{"a/b/c.go", "z/y.go", "../x", "/y/z"})
-	if want := []Document{{"AGENTS.md", "root"}, {"a/CLAUDE.md", "a"}, {"z/AGENTS.md", "z"}, {"a/b/AGENTS.md", "b"}}; !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
-	}
-	for name := range tree {
-		tree[name] = strings.Repeat(name, 10000)
-	}
-	if got = Conventions(tree, []string{"a/b/c.go"}); len(got) != 2 || len(got[0].Text) > maxDocumentBytes+len("…") {
-		t.Errorf("got %d documents, the first of %d bytes", len(got), len(got[0].Text))
-	}
-}

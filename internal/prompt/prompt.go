@@ -11,9 +11,9 @@ import (
 
 	"twofold/internal/issue"
 	"twofold/internal/memory"
-	"twofold/internal/project"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
+	"twofold/internal/rules"
 	"twofold/internal/text"
 )
 
@@ -29,9 +29,11 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 type Setting struct {
 	Task        string
 	Type        protocol.TargetType
-	Conventions []project.Document
+	Conventions []rules.Document
+	// UnsentRules names conventions that had no room.
+	UnsentRules []string
 	// ReviewRules are for those who raise or weigh findings.
-	ReviewRules []project.Document
+	ReviewRules []rules.Document
 	Memory      []memory.Entry
 	Decisions   []protocol.Decision
 }

@@ -12,16 +12,16 @@ import (
 
 	"twofold/internal/issue"
 	"twofold/internal/memory"
-	"twofold/internal/project"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
+	"twofold/internal/rules"
 )
 
 // everyPrompt renders each template with s in every field that a person, a repository or a model fills.
 func everyPrompt(kind protocol.TargetType, s string) map[string]string {
 	list := []string{s}
-	setting := prompt.Setting{Task: s, Type: kind, Conventions: []project.Document{{Path: s, Text: s}}, Memory: []memory.Entry{{Text: s, Files: list}}}
+	setting := prompt.Setting{Task: s, Type: kind, Conventions: []rules.Document{{Path: s, Text: s}}, Memory: []memory.Entry{{Text: s, Files: list}}}
 	setting.Decisions = []protocol.Decision{{Issue: "1", Title: s, Place: s, Instruction: "decided " + s}, {Fix: s}}
 	finding := protocol.Finding{Title: s, File: s, Detail: s, Fix: s}
 	items := []protocol.Item{{ID: "1", Finding: finding, Instruction: s, Verdict: &protocol.Verdict{Fix: s, Reason: s}, Proof: &protocol.Evidence{Test: s, Output: s}}}

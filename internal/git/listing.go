@@ -1,0 +1,40 @@
+package git
+
+import (
+	"context"
+	"strings"
+)
+
+// TreeFile is a file, a link or a submodule of a commit.
+type TreeFile struct {
+	Entry
+	Mode Mode
+}
+
+// WholeTree lists all that a commit holds, at any depth.
+func (d Dir) WholeTree(ctx context.Context, commit ID) ([]TreeFile, error) {
+	entries, err := d.fields(ctx, command("ls-tree", "-r", "-z", "--full-tree", string(commit)))
+	files := make([]TreeFile, len(entries))
+	for i, entry := range entries {
+		// "MODE TYPE ID", a tab and the path.
+		described, name, _ := strings.Cut(entry, "\t")
+		words := strings.Fields(described)
+		files[i] = TreeFile{Entry: Entry{Path: name, Blob: ID(words[2])}, Mode: Mode(words[0])}
+	}
+	return files, err
+}
+
+// ListTracked lists the tracked files, those of submodules included.
+func (d Dir) ListTracked(ctx context.Context) ([]string, error) {
+	return d.fields(ctx, command("ls-files", "-z", "--cached", "--recurse-submodules"))
+}
+
+// ListNew lists the files that are neither tracked nor ignored.
+func (d Dir) ListNew(ctx context.Context) ([]string, error) {
+	return d.fields(ctx, command("ls-files", "-z", "--others", "--exclude-standard"))
+}
+
+// ListIgnored lists what is untracked and ignored. A folder with nothing else in it is one name that ends in a slash.
+func (d Dir) ListIgnored(ctx context.Context) ([]string, error) {
+	return d.fields(ctx, command("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+}
