@@ -8,6 +8,7 @@ import (
 
 	"twofold/internal/conflict"
 	"twofold/internal/git"
+	"twofold/internal/message"
 	"twofold/internal/run"
 	"twofold/internal/text"
 )
@@ -24,6 +25,9 @@ func (m merger) catchUp(ctx context.Context, tip git.ID) error {
 		return m.stuck(fmt.Sprintf("%s has moved and must be merged into %s, which is checked out in %s", m.into, branch, holder.Path), "switch to another branch there")
 	}
 	m.Journal.Say(fmt.Sprintf("%s has moved: bringing it in", m.into))
+	if err := m.main.PrepareForHooks(ctx); err != nil {
+		return err
+	}
 	return m.main.Chore(ctx, func(tree git.Worktree) ([]run.Change, error) {
 		clash, err := m.main.StartMerge(ctx, tip)
 		if err != nil || len(clash.Files) > 0 {
@@ -41,7 +45,7 @@ func (m merger) commitCleanMerge(ctx context.Context, tree git.Worktree, tip git
 	if err != nil {
 		return moved, err
 	}
-	moved.Head, err = m.commitCatchUp(ctx, "")
+	moved.Head, err = m.commitCatchUp(ctx, nil)
 	if err != nil {
 		return moved, err
 	}
@@ -63,8 +67,8 @@ func isAmong(some, all []string) bool {
 	})
 }
 
-func (m merger) commitCatchUp(ctx context.Context, body string) (git.ID, error) {
-	return m.main.Commit(ctx, fmt.Sprintf("Merge branch '%s' into %s", m.into, m.run().Branch()), body)
+func (m merger) commitCatchUp(ctx context.Context, conflicts []string) (git.ID, error) {
+	return m.main.CommitAs(ctx, message.CatchUp(string(m.into), string(m.run().Branch()), conflicts))
 }
 
 const baseMeeting = "The first side of each conflict is the change made for the task. The second is what others have committed since it began (see `git log HEAD..MERGE_HEAD`)."
@@ -87,7 +91,7 @@ func (m merger) resolve(ctx context.Context, waiting run.Conflict) error {
 	if err := m.main.StageMerge(ctx, delivery.Incoming); err != nil {
 		return err
 	}
-	commit, err := m.commitCatchUp(ctx, "Conflicts: "+text.List(waiting.Files))
+	commit, err := m.commitCatchUp(ctx, waiting.Files)
 	if err != nil {
 		return err
 	}

@@ -12,12 +12,16 @@ import (
 	"twofold/internal/git"
 	"twofold/internal/run"
 	"twofold/internal/text"
+	"twofold/internal/workspace"
 )
 
 // land makes the merge commit in the run's own worktree, so that the user's checkout
 // only ever moves forward in one step and is never mid-merge.
 func (m merger) land(ctx context.Context, tip git.ID) error {
 	if err := m.checkRoom(ctx, tip); err != nil {
+		return err
+	}
+	if err := m.main.PrepareForHooks(ctx); err != nil {
 		return err
 	}
 	err := m.main.Chore(ctx, func(git.Worktree) ([]run.Change, error) {
@@ -32,6 +36,9 @@ func (m merger) land(ctx context.Context, tip git.ID) error {
 
 func (m merger) stuckIfRefused(err error) error {
 	refusal := fault.From(err)
+	if _, isMessage := errors.AsType[*workspace.MessageRefusedError](err); isMessage {
+		return run.Undeliverable(refusal.Message, refusal.Cure)
+	}
 	switch refusal.Kind {
 	case fault.Git:
 		return m.stuck(refusal.Message, "mend what git, the hook or commit signing objects to")

@@ -2,27 +2,30 @@ package deliver
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"twofold/internal/issue"
+	"twofold/internal/message"
 	"twofold/internal/run"
 	"twofold/internal/text"
 )
 
-// mergeMessage says who signed the change off, and names every file that they were not shown.
-func mergeMessage(passed run.Run) string {
+// mergeMessage says who signed the change off, and names every file that they were not shown and every check that was ignored.
+func mergeMessage(passed run.Run) message.Draft {
 	loop := passed.Loop(issue.StageChange)
-	paragraphs := []string{fmt.Sprintf("Merge %s: %s", passed.Branch(), text.Line(passed.Title(), 72)), signOff(loop)}
+	told := message.Delivery{
+		Branch: string(passed.Branch()), Into: string(passed.Into()), Task: passed.Task(), Verdict: signOff(loop), LeftOut: loop.NotReviewed,
+	}
 	if past := passed.Delivery().ForcedPast; past != "" {
-		paragraphs[1] = fmt.Sprintf("Merged with --force: the run had not passed (%s).", past)
+		told.Verdict = fmt.Sprintf("Merged with --force: the run had not passed (%s).", past)
 	}
-	if len(loop.NotReviewed) > 0 {
-		paragraphs = append(paragraphs, leftOut(loop.NotReviewed))
+	for _, check := range passed.Gate().Checks {
+		if check.RedBefore {
+			told.RedBefore = append(told.RedBefore, check.Command)
+		}
 	}
-	return text.Printable(strings.Join(paragraphs, "\n\n")) + "\n"
+	return message.Merge(told)
 }
 
 // signOff does not count a round that had nothing for reviewers to read.
@@ -33,16 +36,4 @@ func signOff(loop run.Loop) string {
 		pairs = append(pairs, fmt.Sprintf("%s and %s", seats[0], seats[1]))
 	}
 	return fmt.Sprintf("Passed QA and %s of review by %s.", rounds, strings.Join(pairs, ", then by "))
-}
-
-func leftOut(reasons map[string]string) string {
-	lines := []string{"Not reviewed:"}
-	for _, file := range slices.Sorted(maps.Keys(reasons)) {
-		name := file
-		if quoted := strconv.Quote(file); quoted != `"`+file+`"` {
-			name = quoted // A line break in a name must not start a trailer.
-		}
-		lines = append(lines, fmt.Sprintf("- %s (%s)", name, reasons[file]))
-	}
-	return strings.Join(lines, "\n")
 }

@@ -3,19 +3,16 @@ package git
 import (
 	"context"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"twofold/internal/fault"
-	"twofold/internal/safefile"
 )
 
 // Authority says on whose behalf a commit is made. The zero value makes a private commit,
-// without hooks or signature, that never enters the user's history.
+// without a signature, that never enters the user's history.
 type Authority struct {
-	// Patience, if set, commits as the user, and gives their hooks and signing this long.
+	// Patience, if set, commits as the user, and gives their signing this long.
 	Patience time.Duration
 }
 
@@ -39,7 +36,7 @@ func (w Worktree) Unstage(ctx context.Context, paths []string) error {
 	return err
 }
 
-// Commit commits the index, concluding a merge if one is under way.
+// Commit commits the index, concluding a merge if one is under way. It runs no hook: see Hooks.
 func (w Worktree) Commit(ctx context.Context, message string, as Authority) (ID, error) {
 	c := command("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-")
 	c.stdin = strings.NewReader(message)
@@ -47,8 +44,6 @@ func (w Worktree) Commit(ctx context.Context, message string, as Authority) (ID,
 	if as.Patience == 0 {
 		c.args = append(c.args, "--no-gpg-sign")
 		c.env = privateIdentity
-	} else {
-		c.settings = w.usersHooks(ctx)
 	}
 	if _, _, err := w.do(ctx, c); err != nil {
 		return "", err
@@ -61,7 +56,7 @@ func (w Worktree) Replay(ctx context.Context, commit ID) ([]string, error) {
 	return w.combine(ctx, question("cherry-pick", "--no-commit", "--strategy=ort", string(commit)))
 }
 
-// StartMerge merges a commit into the index and files, and returns the files that conflict.
+// StartMerge merges a commit into the index and files, and returns the files that conflict. git calls a detached HEAD's branch "HEAD".
 func (w Worktree) StartMerge(ctx context.Context, branch Branch, commit ID) ([]string, error) {
 	c := question("merge", "--quiet", "--no-ff", "--no-commit", "--strategy=ort", string(commit))
 	c.settings = []string{withoutMergeOptions(branch)}
@@ -81,22 +76,6 @@ func (w Worktree) combine(ctx context.Context, c call) ([]string, error) {
 		err = w.failure(c, output)
 	}
 	return conflicts, err
-}
-
-// Merge makes the merge commit of HEAD and another, as `git merge --no-ff` does for the user.
-func (w Worktree) Merge(ctx context.Context, commit ID, message string, as Authority) (ID, error) {
-	// A message that names many files is too long for an argument, and `git merge` reads none from stdin.
-	file := filepath.Join(w.admin, "TWOFOLD_MSG")
-	if err := os.WriteFile(file, []byte(message), safefile.FileMode); err != nil {
-		return "", err
-	}
-	c := command("merge", "--quiet", "--no-ff", "--no-edit", "--no-log", "--strategy=ort", "--cleanup=whitespace", "--file="+file, string(commit))
-	c.patience = as.Patience
-	c.settings = append(w.usersHooks(ctx), withoutMergeOptions("HEAD"))
-	if _, _, err := w.do(ctx, c); err != nil {
-		return "", err
-	}
-	return w.Head(ctx)
 }
 
 // Apply applies a patch to the files, whole or not at all, and says whether it fitted.

@@ -42,7 +42,7 @@ func Open(ctx context.Context, dir string) (Repo, error) {
 		return Repo{}, err
 	}
 	repo := Repo{Dir: Dir{Path: lines[0]}, CommonDir: common, Prefix: lines[2]}
-	repo.hooksOff, err = repo.configHooksOff(ctx, version)
+	err = repo.learnConfigHooks(ctx, version)
 	return repo, err
 }
 

@@ -32,6 +32,8 @@ type Dir struct {
 	settings []string
 	// hooksOff are the arguments that turn off the hooks in the repository's config.
 	hooksOff []string
+	// hooksInConfig are the events that those hooks are for.
+	hooksInConfig []Hook
 }
 
 // at is another directory of the same repository.
@@ -62,19 +64,19 @@ type call struct {
 	stdin    io.Reader
 	// stdout takes the output as a stream, in place of the returned text.
 	stdout io.Writer
-	// patience, if set, lets the user's hooks and signing run, for this long.
+	// patience, if set, bounds a command that runs the user's programs: a hook, or signing.
 	patience time.Duration
-	// seesHooks is for a command that asks about hooks, and runs none.
+	// seesHooks is for a command that asks about hooks or runs one. For all others they are off.
 	seesHooks bool
 	// answers are the exit codes beside 0 that are answers, not failures.
 	answers []int
 }
 
-func (d Dir) do(ctx context.Context, c call) (output string, code int, err error) {
+func (d Dir) process(c call) proc.Spec {
 	settings := slices.Concat(fixedSettings, d.settings, c.settings)
 	env := slices.Concat(proc.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GIT_OPTIONAL_LOCKS=0", falseVariable + "=false"}, c.env)
 	argv := []string{"git"}
-	if c.patience == 0 && !c.seesHooks {
+	if !c.seesHooks {
 		settings = append(settings, "core.hooksPath=/dev/null")
 		argv = append(argv, d.hooksOff...)
 	}
@@ -84,19 +86,23 @@ func (d Dir) do(ctx context.Context, c call) (output string, code int, err error
 	for _, setting := range settings {
 		argv = append(argv, "-c", setting)
 	}
+	return proc.Spec{
+		Argv: append(argv, c.args...), Dir: d.Path, Env: env, Stdin: c.stdin, Stdout: c.stdout,
+		Timeout: c.patience, Brief: c.patience == 0, ShownAs: append([]string{"git"}, c.args...),
+	}
+}
+
+func (d Dir) do(ctx context.Context, c call) (output string, code int, err error) {
 	var captured bytes.Buffer
 	if c.stdout == nil {
 		c.stdout = &captured
 	}
-	exit, err := proc.Run(ctx, proc.Spec{
-		Argv: append(argv, c.args...), Dir: d.Path, Env: env, Stdin: c.stdin, Stdout: c.stdout,
-		Timeout: c.patience, Brief: c.patience == 0, ShownAs: append([]string{"git"}, c.args...),
-	})
+	exit, err := proc.Run(ctx, d.process(c))
 	switch {
 	case errors.Is(err, proc.ErrTimeout):
 		return "", 0, fault.New(fault.Timeout,
-			fmt.Sprintf("git %s timed out after %s; a hook or commit signing may be waiting for input\n%s", c.args[0], c.patience, exit.Stderr),
-			"unlock your signing key or mend the hook, then try again")
+			fmt.Sprintf("git %s timed out after %s; commit signing may be waiting for input\n%s", c.args[0], c.patience, exit.Stderr),
+			"unlock your signing key, then try again")
 	case err != nil:
 		return "", 0, err
 	case exit.Code != 0 && !slices.Contains(c.answers, exit.Code):
@@ -112,7 +118,7 @@ func (d Dir) failure(c call, output string) error {
 	case diskFull.MatchString(output), strings.Contains(output, "write") && hasNoRoom(d.Path):
 		return fault.New(fault.Disk, "the disk is full: "+message, "free some space, then try again")
 	case c.patience != 0:
-		return fault.New(fault.Git, message, "mend what git, the hook or commit signing objects to, then try again")
+		return fault.New(fault.Git, message, "mend what git or commit signing objects to, then try again")
 	}
 	return fault.New(fault.Git, message, "mend what git objects to, then try again")
 }

@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"twofold/internal/fault"
 	"twofold/internal/git"
 )
 
@@ -61,23 +60,14 @@ func TestRewindTurnsCommitsIntoEdits(t *testing.T) {
 	equal(t, must(f.Tip(ctx, "work")), f.base)
 }
 
-func TestHooksRunOnlyForTheUsersCommits(t *testing.T) {
+func TestOnlyTheUsersCommitsBearTheirName(t *testing.T) {
 	f := newFixture(t, files{"a": "a\n"})
 	ctx := t.Context()
 	w := f.worktree(f.base)
 	must(w.Commit(ctx, "Subject\n\n# not a comment\n", asUser))
 	equal(t, f.git("log", "-1", "--format=%an %b", "work"), "Ada # not a comment\n")
-	hook := func(script string) {
-		write(f.CommonDir, files{"hooks/pre-commit": "#!/bin/sh\n" + script})
-		ok(t, os.Chmod(filepath.Join(f.CommonDir, "hooks", "pre-commit"), 0o700))
-	}
-	hook("echo the hook objects; exit 1")
 	must(w.Commit(ctx, "private", git.Authority{}))
-	_, err := w.Commit(ctx, "refused", asUser)
-	contains(t, fmt.Sprint(err), "the hook objects")
-	hook("sleep 600")
-	_, err = w.Commit(ctx, "stuck", git.Authority{Patience: 200 * time.Millisecond})
-	equal(t, fault.From(err).Kind, fault.Timeout)
+	equal(t, f.git("log", "-1", "--format=%an", "work") == "Ada", false)
 }
 
 func TestCombiningNeverTakesOneSide(t *testing.T) {
@@ -101,7 +91,8 @@ func TestCombiningNeverTakesOneSide(t *testing.T) {
 		ok(t, w.Reset(ctx, "work", ours))
 	}
 	ok(t, w.Reset(ctx, "", ours))
-	merge := must(w.Merge(ctx, apart, "Merge it", asUser))
+	must(w.StartMerge(ctx, "HEAD", apart))
+	merge := must(w.Commit(ctx, "Merge it", asUser))
 	equal(t, f.git("log", "-1", "--format=%P %s", string(merge)), fmt.Sprint(ours, " ", apart, " Merge it"))
 }
 

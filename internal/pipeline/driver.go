@@ -9,6 +9,7 @@ import (
 	"twofold/internal/deliver"
 	"twofold/internal/guard"
 	"twofold/internal/issue"
+	"twofold/internal/refusal"
 	"twofold/internal/review"
 	"twofold/internal/run"
 	"twofold/internal/store"
@@ -45,8 +46,15 @@ func (d driver) conflicts() conflict.Resolver {
 	return conflict.Resolver{Journal: d.owner, Agents: d.agents}
 }
 
+func (d driver) refusals() refusal.Mender {
+	return refusal.Mender{Journal: d.owner, Repo: d.project.Repo, Agents: d.agents}
+}
+
 func (d driver) forTask() task.Means {
-	return task.Means{Journal: d.owner, Repo: d.project.Repo, Agents: d.agents, Workspaces: d.workspaces, Conflicts: d.conflicts(), ReviewPlan: d.reviewPlan}
+	return task.Means{
+		Journal: d.owner, Repo: d.project.Repo, Agents: d.agents, Workspaces: d.workspaces,
+		Conflicts: d.conflicts(), Refusals: d.refusals(), ReviewPlan: d.reviewPlan,
+	}
 }
 
 func (d driver) forDelivery() deliver.Means {
@@ -54,7 +62,7 @@ func (d driver) forDelivery() deliver.Means {
 }
 
 func (d driver) loop(stage issue.Stage, in *workspace.Workspace) review.Loop {
-	return review.NewLoop(review.Means{Journal: d.owner, Repo: d.project.Repo, Agents: d.agents, Workspaces: d.workspaces}, stage, in)
+	return review.NewLoop(review.Means{Journal: d.owner, Repo: d.project.Repo, Agents: d.agents, Workspaces: d.workspaces, Refusals: d.refusals()}, stage, in)
 }
 
 func (d driver) reviewPlan(ctx context.Context, in *workspace.Workspace) error {

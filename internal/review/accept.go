@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"twofold/internal/change"
 	"twofold/internal/git"
 	"twofold/internal/issue"
+	"twofold/internal/message"
 	"twofold/internal/protocol"
 	"twofold/internal/run"
 	"twofold/internal/text"
@@ -19,6 +20,21 @@ import (
 
 // settle commits what the fixer did, if git shows something that may be kept. Otherwise its issues go to a person.
 func (f fixer) settle(ctx context.Context, answer protocol.WorkAnswer) error {
+	for f.progress().Fix != nil {
+		if f.order().Refusal.Waits() {
+			if err := f.Refusals.Mend(ctx, f.in, f.guardedFiles()); err != nil {
+				return err
+			}
+		}
+		if err := f.tryToCommit(ctx, answer); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tryToCommit ends the fix, unless a hook refuses it.
+func (f fixer) tryToCommit(ctx context.Context, answer protocol.WorkAnswer) error {
 	work, err := f.in.Capture(ctx, f.endings())
 	if err != nil {
 		return err
@@ -48,17 +64,17 @@ func (f fixer) settle(ctx context.Context, answer protocol.WorkAnswer) error {
 		}
 		return f.end(run.FixEnded{Refusal: objection + " (its edits are kept in " + patch + ")"})
 	}
-	commit, err := f.in.Commit(ctx, f.subject(), f.body(answer))
+	commit, err := f.in.CommitAs(ctx, f.message(answer.Summary))
 	if err != nil {
-		return err
+		return f.Refusals.Enter(ctx, f.in, err)
 	}
 	return f.end(run.FixEnded{Commit: commit, Refusal: blocked})
 }
 
-// endings lets a fixer swap line endings where a check, QA, a person or an unconfirmed fix may have asked for just that.
+// endings lets a fixer swap line endings where a check, a hook, QA, a person or an unconfirmed fix may have asked for just that.
 func (f fixer) endings() workspace.Endings {
 	insisted := slices.ContainsFunc(f.issues, func(i issue.Issue) bool { return i.Tries > 0 || i.Decision != nil })
-	if insisted || f.order().IsRetry() {
+	if insisted || f.order().IsRetry() || f.order().Refusal.Tree != "" {
 		return workspace.KeepEndings
 	}
 	return workspace.UndoStraySwaps
@@ -86,18 +102,29 @@ func (f fixer) guarded() (guarded []issue.Issue) {
 	return guarded
 }
 
+func (f fixer) guardedFiles() (files []string) {
+	for _, one := range f.guarded() {
+		files = append(files, one.Proof.Files...)
+	}
+	return files
+}
+
 // objection says why a fixer's work may not be committed, or is empty.
 func (f fixer) objection(ctx context.Context, work workspace.Work) (string, error) {
 	order := f.order()
 	dir := f.in.Git()
+	// Work that a hook has refused met no objection here, and its tests are as that hook has formatted them.
+	before := cmp.Or(order.Refusal.Tree, order.Start)
 	for _, proved := range f.guarded() {
-		test := proved.Proof.Evidence
-		if holdsTest(ctx, dir, order.Start, test) && !holdsTest(ctx, dir, work.Tree, test) {
+		if altersTest(ctx, dir, before, work.Tree, proved.Proof.Evidence) {
 			return "the fixer altered the test that proves issue " + proved.ID, nil
 		}
 	}
 	for _, one := range f.issues {
-		if slices.Contains(order.Unplaced, one.ID) && !carriesTest(ctx, dir, work.Tree, git.Paths(work.Changes), one.Proof.Evidence) {
+		carriedBy := func(tree git.ID) bool {
+			return carriesTest(ctx, dir, tree, git.Paths(work.Changes), one.Proof.Evidence)
+		}
+		if slices.Contains(order.Unplaced, one.ID) && !carriedBy(work.Tree) && (before == order.Start || carriedBy(before)) {
 			return "the fixer did not add the test that proves issue " + one.ID, nil
 		}
 	}
@@ -111,6 +138,30 @@ func (f fixer) objection(ctx context.Context, work workspace.Work) (string, erro
 		}
 	}
 	return "", nil
+}
+
+// altersTest says that a proving test is no longer as it was. Once a formatter has rewritten it, its lines cannot be told
+// from those of its neighbours, so then no test in its files may change.
+func altersTest(ctx context.Context, dir git.Dir, before, after git.ID, test protocol.Evidence) bool {
+	if holdsTest(ctx, dir, after, test) {
+		return false
+	}
+	if holdsTest(ctx, dir, before, test) {
+		return true
+	}
+	return slices.ContainsFunc(test.Files, func(file string) bool {
+		old := testsIn(ctx, dir, before, file)
+		return old != "" && old != testsIn(ctx, dir, after, file)
+	})
+}
+
+// testsIn is all of a test file, or the test modules of another.
+func testsIn(ctx context.Context, dir git.Dir, tree git.ID, file string) string {
+	raw, _ := dir.ReadFile(ctx, tree, file)
+	if change.IsTestPath(file) {
+		return text.Decode(raw)
+	}
+	return strings.Join(testModule.FindAllString(text.Decode(raw), -1), "\n")
 }
 
 // undoes says that the work, unlike the head, has every file of an earlier fix as it was before that fix.
@@ -132,23 +183,16 @@ func (f fixer) undoes(ctx context.Context, earlier run.MadeFix, work workspace.W
 	return slices.ContainsFunc(git.Paths(byHead), wasFixed) && !slices.ContainsFunc(git.Paths(byWork), wasFixed), nil
 }
 
-func (f fixer) subject() string {
-	switch {
-	case len(f.issues) == 1:
-		return "Fix: " + f.issues[0].Title
-	case len(f.issues) > 1:
-		return "Fix " + text.Count(len(f.issues), "review issue")
-	case f.order().IsFor(protocol.ReasonQA):
-		return "Fix what QA found"
-	}
-	return "Fix the failing checks"
-}
-
-func (f fixer) body(answer protocol.WorkAnswer) string {
-	var body strings.Builder
-	body.WriteString(text.Head(answer.Summary, 2000) + "\n")
+func (f fixer) message(summary string) message.Draft {
+	var fixed []message.Fixed
 	for _, one := range f.issues {
-		fmt.Fprintf(&body, "\n- %s (%s)", text.Line(one.Title, 200), text.Line(issue.Place(one.Finding), 200))
+		fixed = append(fixed, message.Fixed{Title: one.Title, Place: issue.Place(one.Finding)})
 	}
-	return body.String()
+	switch {
+	case len(fixed) > 0:
+		return message.FixOfIssues(fixed, summary)
+	case f.order().IsFor(protocol.ReasonQA):
+		return message.FixOfQA(summary)
+	}
+	return message.FixOfChecks(summary)
 }

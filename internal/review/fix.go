@@ -146,9 +146,7 @@ func (f fixer) brief(ctx context.Context) prompt.Fix {
 	}
 	// Before the first round there is no type, and the checks are about code.
 	data.Setting = f.Agents.Setting(ctx, cmp.Or(f.progress().Type, protocol.TypeCode), files)
-	for _, guarded := range f.guarded() {
-		data.Guarded = append(data.Guarded, guarded.Proof.Files...)
-	}
+	data.Guarded = f.guardedFiles()
 	if current.HasChecks() {
 		data.Checks = current.Config().Checks
 	}

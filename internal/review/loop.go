@@ -22,6 +22,7 @@ type Means struct {
 	Repo       git.Repo
 	Agents     Agents
 	Workspaces Workspaces
+	Refusals   Refusals
 }
 
 // Journal is the run that is reviewed.
@@ -53,6 +54,12 @@ type Agents interface {
 type Workspaces interface {
 	Open(ctx context.Context, name string, at git.ID) (*workspace.Workspace, error)
 	Drop(ctx context.Context, name string) error
+}
+
+// Refusals has a fixer mend what a commit hook refuses.
+type Refusals interface {
+	Enter(ctx context.Context, in *workspace.Workspace, failure error) error
+	Mend(ctx context.Context, in *workspace.Workspace, guarded []string) error
 }
 
 // Loop reviews what one workspace holds. Its next step always follows from the stored state,

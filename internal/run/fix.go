@@ -22,7 +22,8 @@ type Fix struct {
 	// Losses is the worktree's count when it was prepared.
 	Losses int `json:"losses,omitempty"`
 	// Outdated says that a person has since decided one of its issues.
-	Outdated bool `json:"outdated,omitempty"`
+	Outdated bool    `json:"outdated,omitempty"`
+	Refusal  Refusal `json:"hook_refusal,omitzero"`
 }
 
 // IsFor says whether the fixer is called for this reason.
@@ -109,6 +110,7 @@ func (c FixPrepared) applyTo(s *state) error {
 	fix.Start = c.Start
 	fix.Proved = c.Proved
 	fix.Unplaced = c.Unplaced
+	fix.Refusal.forgetEdits()
 	return s.editWorktree(s.worktreeOf(s.stage()), func(w *Worktree) { fix.Losses = w.Losses })
 }
 

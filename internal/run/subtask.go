@@ -27,6 +27,7 @@ type Subtask struct {
 	Conflict  *Conflict `json:"conflict,omitempty"`
 	Commit    git.ID    `json:"commit,omitempty"`
 	Unplanned []string  `json:"unplanned,omitempty"`
+	Refusal   Refusal   `json:"hook_refusal,omitzero"`
 }
 
 // Subtask returns the one with this id, which must be in the plan.
@@ -58,6 +59,7 @@ func (c SubtaskPlaced) applyTo(s *state) error {
 	return s.editSubtask(c.ID, func(subtask *Subtask) error {
 		subtask.Worktree = c.Worktree
 		subtask.Conflict = nil
+		subtask.Refusal.forgetEdits()
 		subtask.Replay = subtask.Work != ""
 		return s.editWorktree(c.Worktree, func(w *Worktree) { subtask.Losses = w.Losses })
 	})

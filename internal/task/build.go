@@ -27,6 +27,7 @@ type Means struct {
 	Agents     Agents
 	Workspaces Workspaces
 	Conflicts  Conflicts
+	Refusals   Refusals
 	// ReviewPlan returns nil once the plan in a worktree has passed its review.
 	ReviewPlan func(context.Context, *workspace.Workspace) error
 }
@@ -54,11 +55,18 @@ type Workspaces interface {
 	Open(ctx context.Context, name string, at git.ID) (*workspace.Workspace, error)
 	Drop(ctx context.Context, name string) error
 	DropOthers(context.Context) error
+	HooksReadMessages(context.Context) bool
 }
 
 // Conflicts has a fixer resolve a merge.
 type Conflicts interface {
 	Resolve(ctx context.Context, in *workspace.Workspace, conflict run.Conflict, meeting string) error
+}
+
+// Refusals has a fixer mend what a commit hook refuses.
+type Refusals interface {
+	Enter(ctx context.Context, in *workspace.Workspace, failure error) error
+	Mend(ctx context.Context, in *workspace.Workspace, guarded []string) error
 }
 
 // builder takes a run through planning and coding.
@@ -69,6 +77,7 @@ type builder struct {
 	checkedMain func() (*workspace.Workspace, error)
 	// landing makes subtasks reach the branch one at a time.
 	landing sync.Mutex
+	trial   messageTrial
 }
 
 func (b *builder) run() run.Run { return b.Journal.Run() }
@@ -76,6 +85,9 @@ func (b *builder) run() run.Run { return b.Journal.Run() }
 // Build plans and codes the task. The base is checked meanwhile, and a red one stops everything at once.
 func Build(ctx context.Context, with Means) error {
 	b := &builder{Means: with}
+	if err := b.tryMessages(ctx); err != nil {
+		return err
+	}
 	err := b.besideBaseCheck(ctx, b.planAndCode)
 	switch {
 	case err != nil && ctx.Err() != nil:

@@ -95,6 +95,9 @@ func (j job) obtainWork(ctx context.Context) error {
 
 // code calls the coder. Done means a valid answer and a change that git shows.
 func (j job) code(ctx context.Context) error {
+	if err := j.trySubtaskMessages(ctx); err != nil {
+		return err
+	}
 	answer, err := j.Agents.Work(ctx, j.question(ctx))
 	if err != nil {
 		return err

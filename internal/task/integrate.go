@@ -14,10 +14,13 @@ import (
 	"twofold/internal/workspace"
 )
 
-// integrate takes a coded subtask one step towards the branch: it resolves a conflict, meets one, or commits.
+// integrate takes a coded subtask one step towards the branch: it resolves a conflict or a hook's refusal, meets one, or commits.
 func (j job) integrate(ctx context.Context) error {
 	if waiting := j.subtask().Conflict; waiting != nil {
 		return j.resolve(ctx, *waiting)
+	}
+	if j.subtask().Refusal.Waits() {
+		return j.mend(ctx)
 	}
 	main, err := j.checkedMain()
 	if err != nil {
@@ -31,16 +34,23 @@ func (j job) integrate(ctx context.Context) error {
 			return err
 		}
 	}
-	subject := plan.Headline(j.subtask().Description)
-	commit, err := j.in.Commit(ctx, subject, j.subtask().Summary)
+	commit, err := j.in.CommitAs(ctx, j.messageOf(j.subtask()))
 	if err != nil {
-		return err
+		return j.Refusals.Enter(ctx, j.in, err)
 	}
 	if err := main.MoveTo(ctx, commit, run.SubtaskCommitted{ID: j.id, Commit: commit}); err != nil {
 		return err
 	}
-	j.Journal.Say("Committed " + commit.Short() + " " + text.Line(subject, 72))
+	j.Journal.Say("Committed " + commit.Short() + " " + text.Line(plan.Headline(j.subtask().Description), 72))
 	return nil
+}
+
+// mend holds no lock: other subtasks go on landing while the fixer works.
+func (j job) mend(ctx context.Context) error {
+	if err := j.Refusals.Mend(ctx, j.in, nil); err != nil {
+		return err
+	}
+	return j.captureAgain(ctx, workspace.KeepEndings) // The hook may have asked for other line endings.
 }
 
 // replayOn applies the subtask's work on top of what others have committed meanwhile.

@@ -3,11 +3,10 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"twofold/internal/git"
-	"twofold/internal/project"
+	"twofold/internal/message"
 	"twofold/internal/run"
 	"twofold/internal/text"
 )
@@ -15,36 +14,32 @@ import (
 // HookPatience is long enough for a hook that runs a test suite.
 const HookPatience = 10 * time.Minute
 
-// authority has a task's code committed as the user, and all else privately.
-func (w *Workspace) authority() git.Authority {
-	current := w.run()
-	if current.Subject() != run.Task || w.name == current.PlanWorktree() {
-		return git.Authority{}
-	}
-	settings := current.Config()
-	return git.Authority{Patience: min(settings.CheckTimeout.Duration, settings.CallTimeout.Duration, HookPatience)}
+func (w *Workspace) patience() time.Duration {
+	settings := w.run().Config()
+	return min(settings.CheckTimeout.Duration, settings.CallTimeout.Duration, HookPatience)
 }
 
-// Commit commits the index. What a hook or a person changed meanwhile without staging it is set aside,
-// so that the files that are checked and reviewed are the commit's.
-func (w *Workspace) Commit(ctx context.Context, subject, body string) (commit git.ID, err error) {
-	if w.authority().Patience != 0 {
-		// A hook may refuse a message that is not in the project's style.
-		recent, err := w.tree.Subjects(ctx, w.run().Base(), project.StyleHistory)
-		if err != nil {
-			return "", err
-		}
-		subject, body = project.InCommitStyle(recent, subject, body)
+func (w *Workspace) hooks(ctx context.Context) git.Hooks { return w.tree.Hooks(ctx, w.patience()) }
+
+// Commit is CommitAs for a commit that no agent has written.
+func (w *Workspace) Commit(ctx context.Context, subject, body string) (git.ID, error) {
+	return w.CommitAs(ctx, message.Chore(subject, body))
+}
+
+// CommitAs commits the index: a task's code as the user, and all else privately. What else a hook or a person
+// changed meanwhile is set aside, so that the files that are checked and reviewed are the commit's.
+// The error may be a *FilesRefusedError.
+func (w *Workspace) CommitAs(ctx context.Context, draft message.Draft) (commit git.ID, err error) {
+	isPlan := w.name == w.run().PlanWorktree()
+	if w.run().Subject() == run.Task && !isPlan {
+		commit, err = w.commitAsUser(ctx, draft)
+	} else {
+		commit, err = w.tree.Commit(ctx, draft.Forms(message.Style{})[0], git.Authority{})
 	}
-	message := text.Line(subject, 72) + "\n\n" + text.Head(text.Printable(strings.TrimSpace(body)), 4000) + "\n"
-	err = w.set.Guard.Beside(ctx, func([]string) (refusal error) {
-		commit, refusal = w.tree.Commit(ctx, message, w.authority())
-		return refusal
-	})
 	if err != nil {
 		return "", fmt.Errorf("the edits in %s are kept, but %w", w.Dir(), err)
 	}
-	if w.name == w.run().PlanWorktree() {
+	if isPlan {
 		if err := w.set.Repo.Hold(ctx, w.run().ID(), commit); err != nil {
 			return "", err
 		}
@@ -53,15 +48,62 @@ func (w *Workspace) Commit(ctx context.Context, subject, body string) (commit gi
 	return commit, err
 }
 
+// commitAsUser runs the hooks that `git commit` would.
+func (w *Workspace) commitAsUser(ctx context.Context, draft message.Draft) (commit git.ID, err error) {
+	err = w.withHooks(ctx, w.hooks(ctx), func(hooks git.Hooks) error {
+		if err := w.vetFiles(ctx, hooks, draft.IsMerge()); err != nil {
+			return err
+		}
+		commit, err = w.conclude(ctx, hooks, draft)
+		if err != nil || !hooks.Has(git.PostCommit) {
+			return err
+		}
+		_ = hooks.Run(ctx, git.PostCommit) // git ignores its failure too.
+		commit, err = w.tree.Head(ctx)     // It may have amended the commit.
+		return err
+	})
+	return commit, err
+}
+
+// mergeAsUser runs the hooks that `git merge` would.
+func (w *Workspace) mergeAsUser(ctx context.Context, draft message.Draft) (commit git.ID, err error) {
+	err = w.withHooks(ctx, w.hooks(ctx), func(hooks git.Hooks) error {
+		if err := w.vetMerge(ctx, hooks); err != nil {
+			return err
+		}
+		commit, err = w.conclude(ctx, hooks, draft)
+		if err != nil || !hooks.Has(git.PostMerge) {
+			return err
+		}
+		const notSquashed = "0"
+		_ = hooks.Run(ctx, git.PostMerge, notSquashed) // git ignores its failure too.
+		commit, err = w.tree.Head(ctx)
+		return err
+	})
+	return commit, err
+}
+
+func (w *Workspace) conclude(ctx context.Context, hooks git.Hooks, draft message.Draft) (git.ID, error) {
+	taken, err := w.vetMessage(ctx, hooks, draft)
+	if err != nil {
+		return "", err
+	}
+	return w.tree.Commit(ctx, taken, git.Authority{Patience: w.patience()})
+}
+
 // MergeInto makes the commit that merges the workspace's head into a base, and leaves the workspace at its head. It is for an errand.
-func (w *Workspace) MergeInto(ctx context.Context, base git.ID, message string) (commit git.ID, err error) {
+func (w *Workspace) MergeInto(ctx context.Context, base git.ID, draft message.Draft) (git.ID, error) {
 	if err := w.checkOut(ctx, "", w.Head(), base); err != nil {
 		return "", err
 	}
-	err = w.set.Guard.Beside(ctx, func([]string) (refusal error) {
-		commit, refusal = w.tree.Merge(ctx, w.Head(), message, w.authority())
-		return refusal
-	})
+	conflicts, err := w.tree.StartMerge(ctx, "HEAD", w.Head())
+	if err != nil {
+		return "", err
+	}
+	if len(conflicts) > 0 {
+		return "", fmt.Errorf("the change conflicts with its own base in %s", text.List(conflicts))
+	}
+	commit, err := w.mergeAsUser(ctx, draft)
 	if err != nil {
 		return "", err
 	}

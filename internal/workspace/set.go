@@ -47,6 +47,7 @@ type Set struct {
 	opened map[string]*Workspace
 	// batches guards the files that were taken out of the worktrees.
 	batches sync.Mutex
+	known   knownStyle
 }
 
 // Main opens the worktree that has the run's branch.

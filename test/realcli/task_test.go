@@ -91,7 +91,7 @@ func TestATaskIsCodedReviewedFixedAndMerged(t *testing.T) {
 				t.Errorf("merged %t after %d rounds, with the issues %+v", told.Merged, told.Rounds, told.Issues)
 			}
 			history := lines(s.Git("log", "--format=%s", "--topo-order"))
-			if slices.Sort(history[2:4]); !strings.HasPrefix(history[0], "Merge twofold/") ||
+			if slices.Sort(history[2:4]); !strings.HasPrefix(history[0], "Merge branch 'twofold/") ||
 				!slices.Equal(history[1:], []string{"Fix: " + misspelling.Title, "Write bye.sh", "Write hello.sh", "Start"}) {
 				t.Errorf("the history is %q", history)
 			}
