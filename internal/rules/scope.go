@@ -15,7 +15,7 @@ const maxBraces = 6
 var (
 	frontMatter = regexp.MustCompile(`(?s)^---[ \t]*\n(.*?)\n---[ \t]*(\n|$)`)
 	// "- **/*.ts" is not YAML, but it is how many rules are written.
-	unquotedGlob = regexp.MustCompile(`(?m)^([ \t]*-[ \t]+|paths:[ \t]+)([*{!][^'\n]*)$`)
+	unquotedGlob = regexp.MustCompile(`(?m)^([ \t]*-[ \t]+|paths:[ \t]+)([*{!][^'\n]*?)([ \t]+#.*)?$`)
 	// A comma between braces belongs to its pattern.
 	onePattern = regexp.MustCompile(`(?:\{[^}]*\}|[^,])+`)
 )
@@ -29,7 +29,8 @@ func scopeIn(rule string) (patterns scope) {
 	if front == nil {
 		return nil
 	}
-	for _, pattern := range listedPaths(unquotedGlob.ReplaceAllString(front[1], "$1'$2'")) {
+	paths := pathsIn(unquotedGlob.ReplaceAllString(front[1], "$1'$2'"))
+	for _, pattern := range onePattern.FindAllString(paths, -1) {
 		pattern = strings.TrimSpace(pattern)
 		if pattern == "" || !doublestar.ValidatePattern(pattern) || strings.Count(pattern, "{") > maxBraces {
 			return nil
@@ -39,21 +40,21 @@ func scopeIn(rule string) (patterns scope) {
 	return patterns
 }
 
-// listedPaths reads a list, or one string with commas.
-func listedPaths(front string) []string {
+// pathsIn gives the patterns with commas between them, whether they are written so or as a list.
+func pathsIn(front string) string {
 	var list struct {
 		Paths []string `yaml:"paths"`
 	}
 	if yaml.Unmarshal([]byte(front), &list) == nil {
-		return list.Paths
+		return strings.Join(list.Paths, ",")
 	}
 	var line struct {
 		Paths string `yaml:"paths"`
 	}
 	if yaml.Unmarshal([]byte(front), &line) == nil {
-		return onePattern.FindAllString(line.Paths, -1)
+		return line.Paths
 	}
-	return nil
+	return ""
 }
 
 // coversAny takes the patterns as relative to a folder.

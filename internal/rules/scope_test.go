@@ -9,6 +9,7 @@ func TestPathsAsPeopleWriteThem(t *testing.T) {
 		"paths: **/*.{c,h}, docs/":                        {"a.h docs/a/b.md", "a.go"},
 		"paths: ['*.sql', ./db, /ops/**]":                 {"a.sql x/a.sql db/a ops/a/b", "x/db/a x/ops/a"},
 		"paths: [src/**, '!src/gen/**']":                  {"src/a", "src/gen/a b"},
+		"paths:\n  - *.go # backend\n  - a.c, b.c":        {"x/a.go a.c b.c", "c.c"},
 		"paths: 'app/[id]/**'":                            {"app/[id]/page.tsx", "app/other/page.tsx"},
 	} {
 		paths := scopeIn("---\n" + front + "\n---\nrule")
