@@ -6,16 +6,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
-	"twofold/internal/fault"
 	"twofold/internal/git"
-)
-
-// The limits of one review.
-const (
-	MaxBytes = 8 << 20
-	MaxFiles = 5000
 )
 
 // Change is the difference between two commits.
@@ -23,7 +17,7 @@ type Change struct {
 	// Files lists every changed file, left out or not.
 	Files    []string
 	Sections []Section
-	// LeftOut says why a file's content is not shown.
+	// LeftOut says why a file's content, or some of it, is not shown.
 	LeftOut map[string]Reason
 }
 
@@ -33,20 +27,9 @@ type Section struct {
 	Diff string
 }
 
-// Span says what is to be compared.
-type Span struct {
-	From, To git.ID
-	// Paths, if any, are all that is looked at.
-	Paths []string
-	// Base has the last word on what is generated.
-	Base git.ID
-	// Exclude has the gitignore patterns of files that the user wants left out.
-	Exclude []string
-}
-
 // Load reads a change.
 func Load(ctx context.Context, dir git.Dir, span Span) (Change, error) {
-	edits, err := span.edits(ctx, dir, span.From, span.Paths)
+	edits, err := span.edits(ctx, dir)
 	if err != nil {
 		return Change{}, err
 	}
@@ -56,13 +39,16 @@ func Load(ctx context.Context, dir git.Dir, span Span) (Change, error) {
 // LoadSince reads what is new since a commit that was reviewed, inside the span's paths or not.
 // A file that the whole change shows is shown here too, so that it cannot leave the review in two steps.
 func LoadSince(ctx context.Context, dir git.Dir, span Span, reviewed git.ID) (Change, error) {
-	edits, err := span.edits(ctx, dir, reviewed, nil)
+	since := span
+	since.From = reviewed
+	since.everywhere = true
+	edits, err := since.edits(ctx, dir)
 	if err != nil {
 		return Change{}, err
 	}
 	shownInWhole := map[string]bool{}
 	if slices.ContainsFunc(edits, func(e edit) bool { return !e.shown() }) {
-		whole, err := span.edits(ctx, dir, span.From, span.Paths)
+		whole, err := span.edits(ctx, dir)
 		if err != nil {
 			return Change{}, err
 		}
@@ -70,23 +56,11 @@ func LoadSince(ctx context.Context, dir git.Dir, span Span, reviewed git.ID) (Ch
 			shownInWhole[e.Path] = e.shown()
 		}
 	}
-	span.From = reviewed
-	return assemble(ctx, dir, span, edits, shownInWhole)
+	return assemble(ctx, dir, since, edits, shownInWhole)
 }
 
-func (s Span) edits(ctx context.Context, dir git.Dir, from git.ID, paths []string) ([]edit, error) {
-	changes, err := dir.Changes(ctx, from, s.To, paths...)
-	if err != nil {
-		return nil, err
-	}
-	if len(changes) > MaxFiles {
-		return nil, tooLarge(fmt.Sprintf("%d files", MaxFiles))
-	}
-	return describe(ctx, dir, changes, s.Base, s.Paths)
-}
-
-func assemble(ctx context.Context, dir git.Dir, span Span, edits []edit, alsoShown map[string]bool) (loaded Change, err error) {
-	loaded = Change{Files: []string{}, LeftOut: map[string]Reason{}}
+func assemble(ctx context.Context, dir git.Dir, span Span, edits []edit, alsoShown map[string]bool) (Change, error) {
+	loaded := Change{Files: []string{}, LeftOut: map[string]Reason{}}
 	var shown []edit
 	for _, e := range edits {
 		loaded.Files = append(loaded.Files, e.Path)
@@ -94,21 +68,27 @@ func assemble(ctx context.Context, dir git.Dir, span Span, edits []edit, alsoSho
 			loaded.leaveOut(e)
 			continue
 		}
-		if e.after.reason == Submodule || e.after.reason == LFS {
-			loaded.LeftOut[e.Path] = e.after.reason // What the file now stands for is not in the commit.
+		if e.after.reason.standsIn() {
+			loaded.LeftOut[e.Path] = e.after.reason
 		}
 		shown = append(shown, e)
 	}
-	loaded.Sections, err = diffOf(ctx, dir, span, shown)
+	if err := checkSizes(shown); err != nil {
+		return Change{}, err
+	}
+	err := loaded.readDiff(ctx, dir, span, shown)
 	return loaded, err
 }
 
-func (c Change) leaveOut(e edit) {
-	c.LeftOut[e.OldPath] = cmp.Or(e.before.reason, e.after.reason)
-	c.LeftOut[e.Path] = cmp.Or(e.after.reason, e.before.reason)
+// Reasons gives "FILE (REASON)" for each file that is left out, in order.
+func (c Change) Reasons() (lines []string) {
+	for _, file := range slices.Sorted(maps.Keys(c.LeftOut)) {
+		lines = append(lines, fmt.Sprintf("%s (%s)", file, c.LeftOut[file]))
+	}
+	return lines
 }
 
-func tooLarge(limit string) error {
-	return fault.New(fault.TooLarge, "the change is too large to review: the limit is "+limit,
-		"review it in parts, with paths or a nearer --base, and have git ignore build output")
+func (c *Change) leaveOut(e edit) {
+	c.LeftOut[e.OldPath] = cmp.Or(e.before.reason, e.after.reason)
+	c.LeftOut[e.Path] = cmp.Or(e.after.reason, e.before.reason)
 }

@@ -7,86 +7,56 @@ import (
 	"strings"
 
 	"twofold/internal/git"
-	"twofold/internal/text"
 )
 
-// diffOf is git's own diff, but for the files whose bytes in the commits are not the text to be read.
-func diffOf(ctx context.Context, dir git.Dir, span Span, edits []edit) ([]Section, error) {
-	var plain []git.Change
-	var decoded []edit
-	for _, e := range edits {
-		if e.needsDecoding() {
-			decoded = append(decoded, e)
-		} else {
-			plain = append(plain, e.Change)
-		}
-	}
+// readDiff is git's own diff, but for the files whose bytes in the commits are not the text to be read.
+func (c *Change) readDiff(ctx context.Context, dir git.Dir, span Span, edits []edit) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	diff := &boundedDiff{overflow: stop}
-	err := dir.WriteTextDiff(ctx, diff, span.From, span.To, plain)
-	for _, e := range decoded {
-		if err == nil {
-			err = writeDecoded(ctx, dir, diff, e)
-		}
-	}
+	err := c.writeDiff(ctx, dir, span, edits, diff)
 	if diff.overflowed {
-		return nil, tooLarge(text.Size(MaxBytes) + " of diff")
+		return tooMuchDiff(edits)
 	}
-	return Sections(diff.String()), err
-}
-
-// comesIntoView says that nobody has read the old content, so the new is shown whole.
-func (e edit) comesIntoView() bool { return e.before.reason != "" && e.after.reviewable() }
-
-func (e edit) needsDecoding() bool {
-	if e.before.reason == Submodule || e.after.reason == Submodule {
-		return false
-	}
-	return e.before.wide || e.after.wide || e.after.reason == LFS || e.comesIntoView()
-}
-
-func writeDecoded(ctx context.Context, dir git.Dir, diff *boundedDiff, e edit) error {
-	if max(e.before.size, e.after.size) > git.MaxFileBytes {
-		return tooLarge(text.Size(MaxBytes) + " of diff")
-	}
-	diff.write(e.header())
-	if e.comesIntoView() {
-		e.before = version{}
-	}
-	before, err := e.before.text(ctx, dir)
-	if err != nil {
-		return err
-	}
-	after, err := e.after.text(ctx, dir)
-	if err != nil {
-		return err
-	}
-	hunks, err := dir.Hunks(ctx, before, after)
-	diff.write(hunks)
+	c.Sections = Sections(diff.String())
 	return err
 }
 
-func (v version) text(ctx context.Context, dir git.Dir) (string, error) {
-	if v.blob == "" {
-		return "", nil
-	}
-	if v.reason == LFS {
-		// Without Git LFS, or the object, there is only the pointer. Either way the file is named as left out.
-		content, err := dir.Smudged(ctx, v.path, v.blob)
-		if err == nil {
-			return decode(content), nil
+func (c *Change) writeDiff(ctx context.Context, dir git.Dir, span Span, edits []edit, diff *boundedDiff) error {
+	var plain []git.Change
+	var decoded, notebooks []edit
+	for _, e := range edits {
+		switch {
+		case e.isNotebook():
+			notebooks = append(notebooks, e)
+		case e.needsDecoding():
+			decoded = append(decoded, e)
+		default:
+			plain = append(plain, e.Change)
 		}
 	}
-	content, err := dir.ReadBlob(ctx, v.blob)
-	return decode(content), err
+	if err := span.writeDiff(ctx, dir, diff, plain); err != nil {
+		return err
+	}
+	for _, e := range decoded {
+		if err := writeDecoded(ctx, dir, diff, e); err != nil {
+			return err
+		}
+	}
+	for _, e := range notebooks {
+		if err := c.writeNotebook(ctx, dir, diff, e); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func decode(content []byte) string {
-	if hasWideMark(content) && !isWide(content) {
-		return string(content)
-	}
-	return text.DecodeKeepingEndings(content)
+// writeSection writes the diff of two texts that stand for the edit's sides. note tells the reviewer what they are, in whole lines.
+func writeSection(ctx context.Context, diff *boundedDiff, e edit, note, before, after string) error {
+	diff.write(e.header() + note)
+	hunks, err := git.Hunks(ctx, before, after)
+	diff.write(hunks)
+	return err
 }
 
 func (e edit) header() string {
@@ -102,15 +72,8 @@ func (e edit) header() string {
 	case e.OldMode != e.NewMode:
 		lines = append(lines, fmt.Sprint("old mode ", e.OldMode), fmt.Sprint("new mode ", e.NewMode))
 	}
-	switch {
-	case e.comesIntoView():
+	if e.comesIntoView() {
 		lines = append(lines, fmt.Sprintf("Shown whole, since it could not be reviewed before (%s).", e.before.reason))
-	case e.after.reason == LFS:
-		lines = append(lines, "The file is now stored in Git LFS.")
-	case e.Old != "" && e.New != "" && e.before.wide != e.after.wide:
-		lines = append(lines, "The file's encoding changed, to or from UTF-16. Both sides are shown decoded.")
-	default:
-		lines = append(lines, "A UTF-16 file, shown decoded.")
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -122,21 +85,3 @@ func quoted(name string) string {
 	}
 	return name
 }
-
-// boundedDiff stops git as soon as the diff passes the limit.
-type boundedDiff struct {
-	strings.Builder
-	overflow   func()
-	overflowed bool
-}
-
-func (b *boundedDiff) Write(p []byte) (int, error) {
-	if b.overflowed || b.Len()+len(p) > MaxBytes {
-		b.overflowed = true
-		b.overflow()
-		return len(p), nil
-	}
-	return b.Builder.Write(p)
-}
-
-func (b *boundedDiff) write(s string) { _, _ = b.Write([]byte(s)) }

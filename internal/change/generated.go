@@ -42,7 +42,7 @@ func markerIn(name, content string) string {
 
 // account is what the base says of which files are generated. Nothing in a change can add to it.
 type account struct {
-	attributes map[string]git.Attribute
+	attributes git.Attributes
 	kinds      map[generatedKind]bool
 }
 
@@ -54,23 +54,21 @@ func kindOf(v version) generatedKind {
 }
 
 func (a account) callsGenerated(v version) bool {
-	if attribute := a.attributes[v.path]; attribute != git.Unspecified {
-		return attribute == git.Set
+	if generated, specified := a.attributes.Flag(v.path); specified {
+		return generated
 	}
 	return v.marker != "" && a.kinds[kindOf(v)]
 }
 
 // readAccount reads as much of the base as bears on the files.
 func readAccount(ctx context.Context, dir git.Dir, base git.ID, files []*version) (read account, err error) {
-	names := make([]string, len(files))
 	marked := map[generatedKind]int{}
-	for i, file := range files {
-		names[i] = file.path
+	for _, file := range files {
 		if file.marker != "" {
 			marked[kindOf(version{path: file.path})] = 0
 		}
 	}
-	read.attributes, err = dir.AttributeAt(ctx, base, generatedAttribute, names)
+	read.attributes, err = dir.AttributeAt(ctx, base, generatedAttribute, pathsOf(files))
 	if err != nil {
 		return read, err
 	}

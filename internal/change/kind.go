@@ -28,9 +28,15 @@ func HasCode(files []string) bool {
 	return slices.ContainsFunc(files, func(file string) bool { return !IsDocument(file) })
 }
 
-// Shown lists the files that reviewers see. A picture beside a design does not make it code.
+// Shown lists the files that reviewers see. A picture or a data set beside a design does not make it code.
 func (c Change) Shown() []string {
-	return slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return c.LeftOut[file] == Binary })
+	inSections := map[string]bool{}
+	for _, section := range c.Sections {
+		inSections[section.File] = true
+	}
+	return slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool {
+		return !inSections[file] && slices.Contains([]Reason{Binary, Data, Excluded}, c.LeftOut[file])
+	})
 }
 
 // TypeOf says what kind of review the files call for.

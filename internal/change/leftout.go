@@ -1,16 +1,12 @@
 package change
 
 import (
-	"bytes"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"twofold/internal/git"
-	"twofold/internal/project"
-	"twofold/internal/text"
 )
 
 // Reason says why reviewers are not shown a file.
@@ -21,119 +17,94 @@ const (
 	Binary     Reason = "binary"
 	LockFile   Reason = "lock file"
 	Data       Reason = "data over 256 KiB"
+	Excluded   Reason = "in exclude"
 	Generated  Reason = "generated"
+	Outputs    Reason = "notebook outputs"
+	Secret     Reason = "encrypted with git-crypt"
 	Submodule  Reason = "submodule"
 	LFS        Reason = "stored in Git LFS"
 	Repository Reason = "a repository of its own"
 )
 
-const (
-	maxDataBytes = 256 << 10
-	// peekBytes is as much of a file as git looks at to call it binary.
-	peekBytes = 8000
-)
+// standsIn says that the commit holds something in place of the file's content. Such a file is named even when it is shown.
+func (r Reason) standsIn() bool { return r == Submodule || r == LFS || r == Secret }
 
-var (
-	dataExtensions = strings.Fields(".csv .tsv .json .jsonl .ndjson .geojson .har .log")
-	// lfsPointer matches only a file with nothing else in it, so that no line of one can hide code.
-	lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\.github\.com/spec/v1\n(ext-\d-\w+ sha256:[0-9a-f]+\n)*oid sha256:[0-9a-f]+\nsize \d+\n?\z`)
-)
+const maxDataBytes = 256 << 10
 
-// version is a file on one side of a change. The zero value is no file.
-type version struct {
-	path string
-	blob git.ID
-	size int
-	// wide says that it is UTF-16, which git takes for binary.
-	wide bool
-	// marker is the comment by which it claims to be generated.
-	marker string
-	// reason is empty if it can be reviewed.
-	reason Reason
-}
+var dataExtensions = strings.Fields(".csv .tsv .psv .arff .json .jsonl .ndjson .geojson .topojson .har .log")
 
-func (v version) reviewable() bool { return v.blob != "" && v.reason == "" }
-
-// edit is one file's change, with both of its sides described.
-type edit struct {
-	git.Change
-	before, after version
-}
-
-// shown holds if either side can be reviewed: no marker, byte or name takes a reviewable file out of review.
-func (e edit) shown() bool { return e.before.reviewable() || e.after.reviewable() }
-
-// describe looks at both sides of each change. A file among named is never taken for generated or for data.
-func describe(ctx context.Context, dir git.Dir, changes []git.Change, base git.ID, named []string) ([]edit, error) {
+// edits describes both sides of each change. It goes by names first, then by sizes, and only then opens a file.
+func (s Span) edits(ctx context.Context, dir git.Dir) ([]edit, error) {
+	changes, err := s.changes(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
 	edits := make([]edit, len(changes))
-	var files []*version
 	for i, change := range changes {
-		e := &edits[i]
-		e.Change = change
-		e.before = newVersion(change.OldPath, change.Old, change.OldMode)
-		e.after = newVersion(change.Path, change.New, change.NewMode)
-		for _, side := range []*version{&e.before, &e.after} {
-			if side.reviewable() {
+		edits[i] = edit{
+			Change: change,
+			before: newVersion(change.OldPath, change.Old, change.OldMode),
+			after:  newVersion(change.Path, change.New, change.NewMode),
+		}
+	}
+	if err := markExcluded(ctx, s.Exclude, stillReviewable(edits, s.Paths)); err != nil {
+		return nil, err
+	}
+	if err := markData(ctx, dir, stillReviewable(edits, s.Paths)); err != nil {
+		return nil, err
+	}
+	if err := inspect(ctx, dir, stillReviewable(edits, nil)); err != nil {
+		return nil, err
+	}
+	if err := s.applyFilters(ctx, dir, edits); err != nil {
+		return nil, err
+	}
+	return edits, markGenerated(ctx, dir, s.Base, stillReviewable(edits, s.Paths))
+}
+
+// stillReviewable lists the versions that have no reason to be left out so far, but for the named files.
+func stillReviewable(edits []edit, named []string) (files []*version) {
+	for i := range edits {
+		for _, side := range []*version{&edits[i].before, &edits[i].after} {
+			if side.reviewable() && !slices.Contains(named, side.path) {
 				files = append(files, side)
 			}
 		}
 	}
-	if err := inspect(ctx, dir, files); err != nil {
-		return nil, err
+	return files
+}
+
+func markExcluded(ctx context.Context, patterns []string, files []*version) error {
+	excluded, err := git.Matching(ctx, patterns, pathsOf(files))
+	for _, file := range files {
+		if excluded[file.path] {
+			file.reason = Excluded
+		}
 	}
-	files = slices.DeleteFunc(files, func(v *version) bool { return !v.reviewable() || slices.Contains(named, v.path) })
+	return err
+}
+
+func markData(ctx context.Context, dir git.Dir, files []*version) error {
+	files = slices.DeleteFunc(files, func(file *version) bool { return !slices.Contains(dataExtensions, extension(file.path)) })
+	sizes, err := dir.Sizes(ctx, entriesOf(files))
+	for i, size := range sizes {
+		// A log that outgrows a whole review is stray output. It counts, so that it is refused before anyone commits it.
+		isRunawayLog := extension(files[i].path) == ".log" && size > MaxBytes
+		if size > maxDataBytes && !isRunawayLog {
+			files[i].reason = Data
+		}
+	}
+	return err
+}
+
+func markGenerated(ctx context.Context, dir git.Dir, base git.ID, files []*version) error {
 	account, err := readAccount(ctx, dir, base, files)
 	for _, file := range files {
-		switch {
-		case file.size > maxDataBytes && slices.Contains(dataExtensions, strings.ToLower(path.Ext(file.path))):
-			file.reason = Data
-		case account.callsGenerated(*file):
+		if account.callsGenerated(*file) {
 			file.reason = Generated
 		}
 	}
-	return edits, err
+	return err
 }
 
-func newVersion(name string, blob git.ID, mode git.Mode) version {
-	switch {
-	case blob == "":
-		return version{}
-	case mode == git.SubmoduleMode:
-		return version{path: name, blob: blob, reason: Submodule}
-	case project.IsLockFile(name) && mode != git.LinkMode:
-		return version{path: name, blob: blob, reason: LockFile}
-	}
-	return version{path: name, blob: blob}
-}
-
-// inspect fills in what the files' first bytes show. Attributes have no say: they belong to the change.
-func inspect(ctx context.Context, dir git.Dir, files []*version) error {
-	blobs := make([]string, len(files))
-	for i, file := range files {
-		blobs[i] = string(file.blob)
-	}
-	return dir.Peek(ctx, blobs, peekBytes, func(i int, start []byte, size int) {
-		file := files[i]
-		decoded := text.Decode(start)
-		file.size = size
-		file.marker = markerIn(file.path, decoded)
-		switch {
-		case strings.ContainsRune(decoded, 0):
-			file.reason = Binary
-		case size == len(start) && lfsPointer.Match(start):
-			file.reason = LFS
-		default:
-			file.wide = isWide(start)
-		}
-	})
-}
-
-// isWide takes more than a byte order mark: a script with one in front would be shown as noise.
-// In UTF-16 every line break has a NUL.
-func isWide(content []byte) bool {
-	return hasWideMark(content) && (bytes.IndexByte(content, 0) >= 0 || !bytes.Contains(content, []byte("\n")))
-}
-
-func hasWideMark(content []byte) bool {
-	return bytes.HasPrefix(content, []byte{0xFF, 0xFE}) || bytes.HasPrefix(content, []byte{0xFE, 0xFF})
-}
+func extension(file string) string { return strings.ToLower(path.Ext(file)) }

@@ -134,7 +134,7 @@ func (h handBack) clash(files []string) error {
 }
 
 // filesToRead lists the files that must be taken as they are on disk, whatever git is told of them:
-// those that the review named, and those that the fixes touch.
+// those that the review named, and those that the fixes touch. Any other is read only if it is small.
 func (h handBack) filesToRead(ctx context.Context) ([]string, error) {
 	fixes, err := h.Repo.Changes(ctx, h.review.Origin(), h.review.Head())
 	if err != nil {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -76,32 +78,44 @@ var ErrEditedMeanwhile = errors.New("files were edited meanwhile")
 // and so do the named files' line endings and permissions, but for the executable bits.
 func (d Dir) RewriteFiles(ctx context.Context, named []string, from, to ID) error {
 	ctx = context.WithoutCancel(ctx)
-	return d.withSnapshot(ctx, named, func(env []string, now Snapshot) error {
-		if now.Tree != from {
-			return ErrEditedMeanwhile
-		}
-		before := d.permissions(named)
-		endings, err := d.lineEndings(ctx, env, named)
-		if err != nil {
-			return err
-		}
-		// Otherwise a new file outside a sparse checkout would not be written.
-		_, _, err = d.do(ctx, call{args: []string{"read-tree", "-m", "-u", "--no-sparse-checkout", string(from), string(to)}, env: env})
-		if err == nil {
-			err = d.undoConversion(ctx, env, endings)
-		}
-		for path, written := range d.permissions(named) {
-			old, existed := before[path]
-			wanted := old
-			if (old^written)&0o100 != 0 {
-				wanted = old&0o666 | written&(old>>2)&0o111 // Executable for those who could read it.
-			}
-			if existed && wanted != written {
-				err = errors.Join(err, os.Chmod(filepath.Join(d.Path, path), wanted))
-			}
-		}
+	draft, err := d.Draft(ctx, named)
+	if err != nil {
 		return err
-	})
+	}
+	defer draft.Close()
+	now, err := draft.Store(ctx, Needs{Always: named})
+	if err != nil {
+		return err
+	}
+	if now.Tree != from {
+		return ErrEditedMeanwhile
+	}
+	permissions := d.permissions(named)
+	endings, err := d.lineEndings(ctx, draft.env, named)
+	if err != nil {
+		return err
+	}
+	// Otherwise a new file outside a sparse checkout would not be written.
+	_, _, err = d.do(ctx, call{args: []string{"read-tree", "-m", "-u", "--no-sparse-checkout", string(from), string(to)}, env: draft.env})
+	if err == nil {
+		err = d.undoConversion(ctx, draft.env, endings)
+	}
+	return errors.Join(err, d.restorePermissions(permissions))
+}
+
+// restorePermissions keeps only a change to whether a file is executable.
+func (d Dir) restorePermissions(before map[string]fs.FileMode) (err error) {
+	for path, written := range d.permissions(slices.Collect(maps.Keys(before))) {
+		old := before[path]
+		wanted := old
+		if (old^written)&0o100 != 0 {
+			wanted = old&0o666 | written&(old>>2)&0o111 // Executable for those who could read it.
+		}
+		if wanted != written {
+			err = errors.Join(err, os.Chmod(filepath.Join(d.Path, path), wanted))
+		}
+	}
+	return err
 }
 
 func (d Dir) permissions(paths []string) map[string]fs.FileMode {

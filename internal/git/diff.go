@@ -3,8 +3,12 @@ package git
 import (
 	"context"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"twofold/internal/safefile"
 )
 
 // Change is one file's difference between two trees. A side that does not exist has an empty blob.
@@ -20,12 +24,16 @@ type Change struct {
 func (d Dir) Changes(ctx context.Context, from, to ID, paths ...string) ([]Change, error) {
 	args := []string{"diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", "--ignore-submodules=none", string(from), string(to), "--"}
 	fields, err := d.fields(ctx, command(append(args, paths...)...))
-	var changes []Change
+	return parseChanges(fields), err
+}
+
+// parseChanges reads git's raw diff format.
+func parseChanges(fields []string) (changes []Change) {
 	for len(fields) >= 2 {
 		// ":OLDMODE NEWMODE OLD NEW STATUS", then one path, or two for a rename.
 		meta := strings.Fields(fields[0])
 		change := Change{OldPath: fields[1], Path: fields[1], Old: blobID(meta[2]), New: blobID(meta[3]), OldMode: Mode(meta[0][1:]), NewMode: Mode(meta[1])}
-		change.Submodule = change.NewMode == SubmoduleMode || change.New == "" && change.OldMode == SubmoduleMode
+		change.Submodule = change.NewMode == SubmoduleMode || change.NewMode == absentMode && change.OldMode == SubmoduleMode
 		fields = fields[2:]
 		if meta[4][0] == 'R' {
 			change.Path = fields[0]
@@ -33,14 +41,16 @@ func (d Dir) Changes(ctx context.Context, from, to ID, paths ...string) ([]Chang
 		}
 		changes = append(changes, change)
 	}
-	return changes, err
+	return changes
 }
 
 // Mode is the kind of an entry in a tree.
 type Mode string
 
-// The modes beside that of a plain file.
+// The modes.
 const (
+	absentMode     Mode = "000000"
+	plainMode      Mode = "100644"
 	ExecutableMode Mode = "100755"
 	LinkMode       Mode = "120000"
 	SubmoduleMode  Mode = "160000"
@@ -65,16 +75,22 @@ func Paths(changes []Change) []string {
 	return paths
 }
 
+var patchOptions = []string{"-p", "-M", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/"}
+
 func patchArgs(from, to ID, options ...string) []string {
-	return slices.Concat(
-		[]string{"diff-tree", "-r", "-p", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "--src-prefix=a/", "--dst-prefix=b/"},
-		options, []string{string(from), string(to), "--"})
+	return slices.Concat([]string{"diff-tree", "-r", "--ignore-submodules=none"}, patchOptions, options, []string{string(from), string(to), "--"})
 }
 
 // WriteTextDiff writes the diff of the given changes as text, whatever their attributes say.
 func (d Dir) WriteTextDiff(ctx context.Context, w io.Writer, from, to ID, changes []Change) error {
+	return d.diffInBatches(ctx, call{args: patchArgs(from, to, "--text"), stdout: w}, changes)
+}
+
+func (d Dir) diffInBatches(ctx context.Context, diff call, changes []Change) error {
 	for batch := range slices.Chunk(changes, pathsPerCommand) {
-		if _, _, err := d.do(ctx, call{args: append(patchArgs(from, to, "--text"), Paths(batch)...), stdout: w}); err != nil {
+		one := diff
+		one.args = slices.Concat(diff.args, Paths(batch))
+		if _, _, err := d.do(ctx, one); err != nil {
 			return err
 		}
 	}
@@ -103,17 +119,21 @@ func (d Dir) WriteCommits(ctx context.Context, w io.Writer, base, tip ID) error 
 	return err
 }
 
-// Hunks returns the diff of two texts, without a header.
-func (d Dir) Hunks(ctx context.Context, before, after string) (string, error) {
-	args := []string{"diff", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--unified=3"}
-	for _, content := range []string{before, after} {
-		blob, err := d.id(ctx, call{args: []string{"hash-object", "-w", "--stdin"}, stdin: strings.NewReader(content)})
-		if err != nil {
+// Hunks returns the diff of two texts, without a header. It stores neither in any repository.
+func Hunks(ctx context.Context, before, after string) (string, error) {
+	scratch, remove, err := scratchDir()
+	if err != nil {
+		return "", err
+	}
+	defer remove()
+	for name, content := range map[string]string{"before": before, "after": after} {
+		if err := os.WriteFile(filepath.Join(scratch, name), []byte(content), safefile.FileMode); err != nil {
 			return "", err
 		}
-		args = append(args, string(blob))
 	}
-	diff, _, err := d.do(ctx, command(append(args, "--")...))
+	compare := question("diff", "--no-index", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--unified=3", "--", "before", "after")
+	compare.settings = []string{"core.autocrlf=false", "core.attributesFile=" + os.DevNull}
+	diff, _, err := Dir{Path: scratch}.do(ctx, compare)
 	if at := strings.Index(diff, "\n@@ "); at >= 0 {
 		return diff[at+1:], err
 	}

@@ -21,17 +21,21 @@ func (d Dir) Peek(ctx context.Context, names []string, limit int, visit func(ind
 	if len(names) == 0 {
 		return nil
 	}
+	batch := call{args: []string{"cat-file", "--batch=%(objecttype) %(objectsize)"}, stdin: strings.NewReader(strings.Join(names, "\n") + "\n")}
+	return d.stream(ctx, batch, func(output io.Reader) error { return readBatch(bufio.NewReader(output), len(names), limit, visit) })
+}
+
+// stream gives read a command's output as it comes.
+func (d Dir) stream(ctx context.Context, c call, read func(io.Reader) error) error {
 	reader, writer := io.Pipe()
+	c.stdout = writer
 	failed := make(chan error, 1)
 	go func() {
-		_, _, err := d.do(ctx, call{
-			args:  []string{"cat-file", "--batch=%(objecttype) %(objectsize)"},
-			stdin: strings.NewReader(strings.Join(names, "\n") + "\n"), stdout: writer,
-		})
+		_, _, err := d.do(ctx, c)
 		writer.CloseWithError(err)
 		failed <- err
 	}()
-	err := readBatch(bufio.NewReader(reader), len(names), limit, visit)
+	err := read(reader)
 	_, _ = io.Copy(io.Discard, reader)
 	if gitErr := <-failed; gitErr != nil {
 		return gitErr
@@ -77,11 +81,6 @@ func (d Dir) ReadFile(ctx context.Context, commit ID, name string) ([]byte, erro
 		return nil, fs.ErrNotExist
 	}
 	return d.readObject(ctx, string(commit)+":"+name)
-}
-
-// ReadBlob returns a blob as it is stored.
-func (d Dir) ReadBlob(ctx context.Context, blob ID) ([]byte, error) {
-	return d.readObject(ctx, string(blob))
 }
 
 // Smudged returns a blob as it would be checked out at a path.

@@ -1,156 +1,138 @@
 package git
 
 import (
+	"cmp"
 	"context"
-	"io"
-	"os"
-	"path/filepath"
+	"maps"
+	"path"
 	"slices"
-	"strings"
-
-	"twofold/internal/proc"
-	"twofold/internal/safefile"
 )
 
 // Snapshot is a checkout's files at one moment.
 type Snapshot struct {
 	Tree ID
-	// Unborn lists the nested repositories with no commit, which a tree cannot hold.
-	Unborn []string
+	// Skipped lists the files that were too large or too many to store. The tree has them as the index does, or not at all.
+	Skipped []string
 }
 
-// Snapshot stores the files as they are, untracked ones included, and the named ones whatever git is told of them.
-func (d Dir) Snapshot(ctx context.Context, named []string) (taken Snapshot, err error) {
-	err = d.withSnapshot(ctx, named, func(_ []string, snapshot Snapshot) error {
-		taken = snapshot
-		return nil
-	})
-	return taken, err
+// Needs says which files a snapshot is taken for. Nobody asked for the rest, so they get the least room.
+type Needs struct {
+	// Always are stored whatever their size.
+	Always []string
+	// IfRoom are stored as far as there is room.
+	IfRoom []string
 }
 
-// withSnapshot stages everything in a copy of the index, which leaves the real one alone
-// and, unlike a fresh one, knows which files need not be read.
-func (d Dir) withSnapshot(ctx context.Context, named []string, use func(env []string, snapshot Snapshot) error) error {
-	gitDir, err := d.gitDir(ctx)
+// room bounds what a snapshot adds to the repository for files that it can do without.
+type room struct{ bytes, untrackedFiles int }
+
+var (
+	roomIfAsked = room{bytes: 16 << 20, untrackedFiles: 1000}
+	roomForRest = room{bytes: 8 << 20, untrackedFiles: 1000}
+)
+
+// Snapshot stores the named files as they are, whatever git is told of them, and the others as far as there is room.
+func (d Dir) Snapshot(ctx context.Context, named []string) (Snapshot, error) {
+	draft, err := d.Draft(ctx, named)
 	if err != nil {
-		return err
+		return Snapshot{}, err
 	}
-	scratch, remove, err := safefile.TempDir("twofold-index-")
-	if err != nil {
-		return err
-	}
-	defer proc.RemoveOnDeath(scratch)()
-	defer remove()
-	index := filepath.Join(scratch, "index")
-	if err := copyIndex(filepath.Join(gitDir, "index"), index); err != nil && !os.IsNotExist(err) {
-		return err
-	}
-	env := []string{"GIT_INDEX_FILE=" + index}
-	unborn, err := d.addAll(ctx, env)
-	if err != nil {
-		return err
-	}
-	if err := d.stageNamed(ctx, env, named); err != nil {
-		return err
-	}
-	tree, err := d.id(ctx, call{args: []string{"write-tree"}, env: env})
-	if err != nil {
-		return err
-	}
-	return use(env, Snapshot{Tree: tree, Unborn: unborn})
+	defer draft.Close()
+	return draft.Store(ctx, Needs{Always: named})
 }
 
-// addAll leaves out the nested repositories that have no commit, which git refuses. Looking for them is slow, so it tries without first.
-func (d Dir) addAll(ctx context.Context, env []string) (unborn []string, err error) {
-	add := call{args: []string{"--no-literal-pathspecs", "add", "--all", "--"}, env: env}
-	if _, _, err := d.do(ctx, add); err == nil {
+// Store writes the draft into the repository. Call it once, and last.
+func (d *Draft) Store(ctx context.Context, needs Needs) (Snapshot, error) {
+	skipped, err := d.beyondRoom(ctx, needs)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	var placeholders []string
+	for _, name := range skipped {
+		if d.unstored[name] == untracked {
+			placeholders = append(placeholders, name)
+		}
+		delete(d.unstored, name)
+	}
+	if err := d.dir.unstage(ctx, d.env, placeholders); err != nil {
+		return Snapshot{}, err
+	}
+	if err := d.dir.stage(ctx, d.env, slices.Sorted(maps.Keys(d.unstored))); err != nil {
+		return Snapshot{}, err
+	}
+	tree, err := d.dir.id(ctx, call{args: []string{"write-tree"}, env: d.env})
+	return Snapshot{Tree: tree, Skipped: skipped}, err
+}
+
+// beyondRoom lists the files that are not to be stored.
+func (d *Draft) beyondRoom(ctx context.Context, needs Needs) ([]string, error) {
+	always := setOf(needs.Always)
+	ifRoom := setOf(needs.IfRoom)
+	var asked, rest []string
+	for name, state := range d.unstored {
+		switch {
+		case always[name], state == unmerged: // No tree can be written while a file is unmerged.
+		case ifRoom[name]:
+			asked = append(asked, name)
+		default:
+			rest = append(rest, name)
+		}
+	}
+	if len(asked)+len(rest) == 0 {
 		return nil, nil
 	}
-	edits, err := d.Edits(ctx)
-	if err != nil {
-		return nil, err
+	// The real index knows which folders are wholly untracked; the draft's has their files.
+	folders, err := d.dir.fields(ctx, command("ls-files", "-z", "--others", "--directory", "--exclude-standard"))
+	newFolders := setOf(folders)
+	skipped := slices.Concat(roomIfAsked.overflow(d.bundle(asked, newFolders)), roomForRest.overflow(d.bundle(rest, newFolders)))
+	slices.Sort(skipped)
+	return skipped, err
+}
+
+// bundle is a file, or the files of a wholly untracked folder, which are of no use in part.
+type bundle struct {
+	name  string
+	files []string
+	takes room
+}
+
+func (d *Draft) bundle(files []string, newFolders map[string]bool) []bundle {
+	bundles := map[string]bundle{}
+	for _, file := range files {
+		name := file
+		for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+			if newFolders[folder+"/"] {
+				name = folder
+			}
+		}
+		b := bundles[name]
+		b.name = name
+		b.files = append(b.files, file)
+		b.takes.bytes += d.dir.sizeOnDisk(file)
+		if d.unstored[file] == untracked {
+			b.takes.untrackedFiles++
+		}
+		bundles[name] = b
 	}
-	for _, edit := range edits {
-		if !edit.IsRepository() {
+	return slices.Collect(maps.Values(bundles))
+}
+
+// overflow fills the room with tracked files first, and the smallest first, and returns the files that do not fit.
+func (r room) overflow(bundles []bundle) (files []string) {
+	slices.SortFunc(bundles, func(a, b bundle) int {
+		return cmp.Or(
+			cmp.Compare(min(a.takes.untrackedFiles, 1), min(b.takes.untrackedFiles, 1)),
+			cmp.Compare(a.takes.bytes, b.takes.bytes),
+			cmp.Compare(a.name, b.name),
+		)
+	})
+	for _, b := range bundles {
+		if b.takes.bytes > r.bytes || b.takes.untrackedFiles > r.untrackedFiles {
+			files = append(files, b.files...)
 			continue
 		}
-		if head, _ := d.at(filepath.Join(d.Path, edit.Path)).Head(ctx); head == "" {
-			unborn = append(unborn, strings.TrimSuffix(edit.Path, "/"))
-			add.args = append(add.args, ":(exclude,literal)"+edit.Path)
-		}
+		r.bytes -= b.takes.bytes
+		r.untrackedFiles -= b.takes.untrackedFiles
 	}
-	_, _, err = d.do(ctx, add)
-	return unborn, err
-}
-
-// copyIndex keeps the time stamp, by which git tells entries that it cannot trust.
-func copyIndex(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return err
-	}
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	defer target.Close()
-	if _, err := io.Copy(target, source); err != nil {
-		return err
-	}
-	return os.Chtimes(to, info.ModTime(), info.ModTime())
-}
-
-func (d Dir) stage(ctx context.Context, env, paths []string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	_, _, err := d.do(ctx, call{args: []string{"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, env: env, stdin: joinNUL(paths)})
-	return err
-}
-
-// Overlooked returns those of paths whose files git is told not to look at: skip-worktree, as outside a sparse
-// checkout, or assume-unchanged.
-func (d Dir) Overlooked(ctx context.Context, paths []string) (overlooked []string, err error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	paths = slices.Sorted(slices.Values(paths))
-	entries, err := d.fields(ctx, command("ls-files", "-z", "-v"))
-	for _, entry := range entries {
-		tag := entry[0]
-		path := entry[2:]
-		if _, wanted := slices.BinarySearch(paths, path); wanted && meansOverlooked(tag) {
-			overlooked = append(overlooked, path)
-		}
-	}
-	return overlooked, err
-}
-
-// stageNamed takes files from the disk even if git ignores or overlooks them.
-func (d Dir) stageNamed(ctx context.Context, env, named []string) error {
-	overlooked, err := d.Overlooked(ctx, named)
-	if err != nil {
-		return err
-	}
-	if err := d.unmarkOverlooked(ctx, env, overlooked); err != nil {
-		return err
-	}
-	return d.stage(ctx, env, named)
-}
-
-func (d Dir) unmarkOverlooked(ctx context.Context, env, paths []string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	for _, unmark := range []string{"--no-skip-worktree", "--no-assume-unchanged"} {
-		if _, _, err := d.do(ctx, call{args: []string{"update-index", unmark, "-z", "--stdin"}, env: env, stdin: joinNUL(paths)}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return files
 }

@@ -65,10 +65,14 @@ func (r Repo) AddWorktree(ctx context.Context, w Worktree, at ID) error {
 	if err := os.MkdirAll(filepath.Dir(w.Path), safefile.DirMode); err != nil {
 		return err
 	}
-	return r.withWorktreeLock(ctx, func() error {
+	err := r.withWorktreeLock(ctx, func() error {
 		_, _, err := r.do(ctx, call{args: []string{"worktree", "add", "--quiet", "--no-checkout", "--detach", w.Path, string(at)}, settings: w.settings})
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	return r.shareFilterState(ctx, w)
 }
 
 // RemoveWorktree deletes w, however little of it exists. Unlike `git worktree prune`,

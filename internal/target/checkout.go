@@ -9,36 +9,72 @@ import (
 	"twofold/internal/text"
 )
 
-// ofCheckout snapshots the files as they are.
-func (r *resolver) ofCheckout(ctx context.Context) (err error) {
+// ofCheckout snapshots the files as they are. It stores nothing until it knows that they can be reviewed.
+func (r *resolver) ofCheckout(ctx context.Context, span change.Span) (err error) {
 	r.Ignored, err = ignoredFiles(ctx, r.repo, r.Paths)
 	if err != nil {
 		return err
 	}
-	files, err := r.repo.Snapshot(ctx, r.Ignored)
+	span.Draft, err = r.repo.Draft(ctx, r.Ignored)
 	if err != nil {
 		return err
 	}
-	if err := r.nameUnseen(ctx, files); err != nil {
+	defer span.Draft.Close()
+	if err := r.nameUnseen(ctx, span.Draft.Unborn); err != nil {
 		return err
 	}
+	loaded, err := r.load(ctx, span)
+	if err != nil {
+		return err
+	}
+	needs := git.Needs{IfRoom: loaded.Files}
+	for _, section := range loaded.Sections {
+		needs.Always = append(needs.Always, section.File)
+	}
+	files, err := span.Draft.Store(ctx, needs)
+	if err != nil {
+		return err
+	}
+	r.nameSkipped(files.Skipped, loaded)
+	return r.commit(ctx, files.Tree)
+}
+
+func (r *resolver) commit(ctx context.Context, files git.ID) (err error) {
 	if r.head != "" {
 		committed, err := r.repo.TreeOf(ctx, r.head)
-		if err != nil || committed == files.Tree {
+		if err != nil || committed == files {
 			r.Snapshot = r.head
 			return err
 		}
 	}
-	r.Snapshot, err = r.repo.CommitTree(ctx, files.Tree, r.head, "Uncommitted work, as the review found it")
+	r.Snapshot, err = r.repo.CommitTree(ctx, files, r.head, "Uncommitted work, as the review found it")
 	return err
 }
 
-// nameUnseen accounts for the user's changes that are not in the snapshot of their files.
-func (r *resolver) nameUnseen(ctx context.Context, files git.Snapshot) error {
+// nameSkipped accounts for the files that no reviewer reads and that the snapshot had no room for. skipped is sorted.
+func (r *resolver) nameSkipped(skipped []string, loaded change.Change) {
+	if len(skipped) == 0 {
+		return
+	}
+	for _, file := range skipped {
+		if reason, inTarget := loaded.LeftOut[file]; inTarget {
+			r.NotReviewed[file] = string(reason)
+		}
+	}
+	r.Ignored = slices.DeleteFunc(r.Ignored, func(file string) bool {
+		_, isSkipped := slices.BinarySearch(skipped, file)
+		return isSkipped
+	})
+	r.warn("Checks and agents do not see these uncommitted files, which are not under review and too large or too many to copy: " +
+		text.List(skipped) + ". Stage any that they need.")
+}
+
+// nameUnseen accounts for the user's changes that are not in their files, or that a snapshot cannot hold.
+func (r *resolver) nameUnseen(ctx context.Context, unborn []string) error {
 	edits, err := r.repo.Edits(ctx)
 	edits = slices.DeleteFunc(edits, func(edit git.Edit) bool { return !within(r.Paths, edit.Path) })
 	r.NotReviewed = map[string]string{}
-	for _, nested := range files.Unborn {
+	for _, nested := range unborn {
 		if within(r.Paths, nested) {
 			r.NotReviewed[nested] = string(change.Repository)
 		}

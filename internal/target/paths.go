@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"twofold/internal/change"
 	"twofold/internal/fault"
 	"twofold/internal/git"
 )
@@ -65,9 +64,6 @@ func ignoredFiles(ctx context.Context, repo git.Repo, paths []string) (files []s
 		err = fs.WalkDir(os.DirFS(repo.Path), root, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() {
 				files = append(files, path)
-			}
-			if len(files) > change.MaxFiles {
-				return fs.SkipAll // Enough for the review to be refused.
 			}
 			return err
 		})

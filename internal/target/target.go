@@ -4,7 +4,6 @@ package target
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -36,18 +35,44 @@ type Resolved struct {
 	Warnings []string
 }
 
-// Resolve finds and snapshots the target, and refuses one with nothing to read.
-func Resolve(ctx context.Context, repo git.Repo, selection Selection) (Resolved, error) {
-	r := &resolver{repo: repo, asked: selection}
+// Located is a selection whose base is known, and so are the settings that apply to it. No file has been read yet.
+type Located struct{ resolver }
+
+// Locate finds what the selection is compared with.
+func Locate(ctx context.Context, repo git.Repo, selection Selection) (*Located, error) {
+	located := &Located{resolver{repo: repo, asked: selection}}
+	r := &located.resolver
 	r.NoFix = selection.NoFix
 	r.FailOn = selection.FailOn
 	r.Whole = len(selection.Paths) > 0 && selection.Base == "" && selection.Commit == "" && !selection.Uncommitted
-	for _, step := range []func(context.Context) error{r.locate, r.snapshot, r.trust, r.span, r.load} {
+	for _, step := range []func(context.Context) error{r.readCheckout, r.findBase, r.trust, r.span} {
 		if err := step(ctx); err != nil {
-			return Resolved{}, err
+			return nil, err
 		}
 	}
-	return r.Resolved, nil
+	if r.FailOn != "" && !r.NoFix {
+		return nil, fault.New(fault.Usage, "--fail-on is for a review that fixes nothing", "add --no-fix")
+	}
+	return located, nil
+}
+
+// TrustedCommit returns the commit whose settings a review that runs nothing takes. It is empty for any other review.
+func (l *Located) TrustedCommit() git.ID {
+	if !l.NoFix {
+		return ""
+	}
+	return cmp.Or(l.Trusted, l.Base)
+}
+
+// Resolve snapshots the target, and refuses one with too much to read, or nothing. exclude holds gitignore patterns.
+func (l *Located) Resolve(ctx context.Context, exclude []string) (_ Resolved, err error) {
+	span := change.Span{From: l.From, To: l.Snapshot, Paths: l.Paths, Base: l.Base, Exclude: exclude}
+	if l.asked.Commit != "" {
+		_, err = l.load(ctx, span)
+	} else {
+		err = l.ofCheckout(ctx, span)
+	}
+	return l.Resolved, err
 }
 
 type resolver struct {
@@ -55,10 +80,11 @@ type resolver struct {
 	repo  git.Repo
 	asked Selection
 	// head is the checked-out commit, or "" before the first.
-	head git.ID
+	head    git.ID
+	history history
 }
 
-func (r *resolver) locate(ctx context.Context) (err error) {
+func (r *resolver) readCheckout(ctx context.Context) (err error) {
 	r.Paths, err = repositoryPaths(r.repo, r.asked.Paths, r.Whole)
 	if err != nil {
 		return err
@@ -68,17 +94,31 @@ func (r *resolver) locate(ctx context.Context) (err error) {
 		return err
 	}
 	r.head, err = r.repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	r.history, err = readHistory(ctx, r.repo, r.head, r.Into)
 	return err
 }
 
-func (r *resolver) snapshot(ctx context.Context) error {
-	if r.asked.Commit != "" {
+func (r *resolver) findBase(ctx context.Context) (err error) {
+	var start fork
+	switch {
+	case r.asked.Commit != "":
 		return r.ofCommit(ctx)
+	case r.asked.Base != "":
+		start, err = r.history.forkFrom(ctx, r.asked.Base)
+	case r.head == "" || r.asked.Uncommitted || r.Whole:
+		start = fork{commit: r.head}
+	default:
+		start, err = r.history.ownFork(ctx)
 	}
-	if err := r.findBase(ctx); err != nil {
-		return err
+	r.Base = start.commit
+	r.Title = "the uncommitted work"
+	if start.from != "" {
+		r.Title = "the change since " + start.from
 	}
-	return r.ofCheckout(ctx)
+	return err
 }
 
 func (r *resolver) ofCommit(ctx context.Context) (err error) {
@@ -99,27 +139,23 @@ func (r *resolver) ofCommit(ctx context.Context) (err error) {
 	return fault.New(fault.Usage, "this shallow clone lacks the parent of "+r.asked.Commit, "fetch it with `git fetch --deepen=1`")
 }
 
-func (r *resolver) findBase(ctx context.Context) error {
-	if r.asked.Base == "" && (r.head == "" || r.asked.Uncommitted || r.Whole) {
-		r.Title = "the uncommitted work"
-		r.Base = r.head
-		return nil
-	}
-	fork, ref, err := forkPoint(ctx, r.repo, r.asked.Base, r.head)
-	r.Title = "the change since " + ref
-	r.Base = fork
-	return err
-}
-
 // trust says where a review that runs nothing takes its settings from.
 func (r *resolver) trust(ctx context.Context) (err error) {
 	if !r.NoFix || r.asked.Base != "" || r.Base == "" {
 		return nil
 	}
-	r.Trusted, err = lastTrusted(ctx, r.repo, r.Base)
-	if r.Trusted == "" {
-		r.warn("There is no origin/HEAD, main or master, so the config and conventions come from " + r.Base.Short() + ", whoever wrote that.")
+	r.Trusted, err = r.history.lastTrusted(ctx, r.Base)
+	if err != nil || r.Trusted != "" {
+		return err
 	}
+	const noDefault = "There is no origin/HEAD, main, master, trunk or develop, so "
+	if r.asked.Commit != "" || r.asked.Uncommitted || r.Whole {
+		r.warn(noDefault + "the config and conventions come from " + r.Base.Short() + ", whoever wrote that.")
+		return nil
+	}
+	// The base is a parent branch that the user has not vouched for.
+	r.warn(noDefault + "the repository's config and conventions are not used. Name a branch that you trust with --base.")
+	r.Trusted, err = r.repo.EmptyTree(ctx)
 	return err
 }
 
@@ -141,20 +177,21 @@ func (r *resolver) span(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *resolver) load(ctx context.Context) error {
-	loaded, err := change.Load(ctx, r.repo.Dir, change.Span{From: r.From, To: r.Snapshot, Paths: r.Paths, Base: r.Base})
+// load reads the change, and refuses one that has nothing for a reviewer.
+func (r *resolver) load(ctx context.Context, span change.Span) (change.Change, error) {
+	loaded, err := change.Load(ctx, r.repo.Dir, span)
 	switch {
 	case err != nil:
-		return err
-	case len(loaded.Files) == 0:
+		return loaded, err
+	case len(loaded.Sections) == 0 && len(loaded.LeftOut) == 0:
 		lines := slices.Concat([]string{"there is nothing to review: " + r.Title + " is empty"}, r.Warnings)
-		return fault.New(fault.Usage, strings.Join(lines, "\n"), "name a PATH, or choose what to compare with --base REF or --commit REV")
+		return loaded, fault.New(fault.Usage, strings.Join(lines, "\n"), "name a PATH or a --commit REV; to compare with another branch, name one with --base REF")
 	case len(loaded.Sections) == 0:
-		leftOut := slices.Sorted(maps.Keys(loaded.LeftOut))
-		return fault.New(fault.Usage, "there is nothing that a reviewer can read, only binary, lock or generated files: "+text.List(leftOut), "name another target")
+		return loaded, fault.New(fault.Usage, "there is nothing that a reviewer can read, only "+text.List(loaded.Reasons()),
+			"name another target; a data, generated or excluded file is reviewed if you name it as a PATH")
 	}
 	r.Files = loaded.Files
 	r.Type = cmp.Or(r.asked.Type, change.TypeOf(loaded.Shown()))
 	r.TypeGiven = r.asked.Type != ""
-	return nil
+	return loaded, nil
 }
