@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
-	"twofold/internal/change"
 	"twofold/internal/git"
 	"twofold/internal/issue"
 	"twofold/internal/message"
@@ -109,9 +107,13 @@ func (f fixer) guardedFiles() (files []string) {
 	return files
 }
 
-// objection says why a fixer's work may not be committed, or is empty.
-func (f fixer) objection(ctx context.Context, work workspace.Work) (string, error) {
+// objectionAboutTests is empty if every proving test is in the work, as it was.
+func (f fixer) objectionAboutTests(ctx context.Context, work workspace.Work) (string, error) {
 	order := f.order()
+	noAgentSince := order.TestsKeptAfter == len(f.run().Calls())
+	if noAgentSince || len(f.guarded())+len(order.Unplaced) == 0 {
+		return "", nil
+	}
 	dir := f.in.Git()
 	// Work that a hook has refused met no objection here, and its tests are as that hook has formatted them.
 	before := cmp.Or(order.Refusal.Tree, order.Start)
@@ -128,6 +130,15 @@ func (f fixer) objection(ctx context.Context, work workspace.Work) (string, erro
 			return "the fixer did not add the test that proves issue " + one.ID, nil
 		}
 	}
+	return "", f.Journal.Apply(run.TestsKept{})
+}
+
+// objection says why a fixer's work may not be committed, or is empty.
+func (f fixer) objection(ctx context.Context, work workspace.Work) (string, error) {
+	aboutTests, err := f.objectionAboutTests(ctx, work)
+	if aboutTests != "" || err != nil {
+		return aboutTests, err
+	}
 	if len(f.issues) == 0 || slices.ContainsFunc(f.issues, func(i issue.Issue) bool { return i.Decision != nil }) {
 		return "", nil
 	}
@@ -138,30 +149,6 @@ func (f fixer) objection(ctx context.Context, work workspace.Work) (string, erro
 		}
 	}
 	return "", nil
-}
-
-// altersTest says that a proving test is no longer as it was. Once a formatter has rewritten it, its lines cannot be told
-// from those of its neighbours, so then no test in its files may change.
-func altersTest(ctx context.Context, dir git.Dir, before, after git.ID, test protocol.Evidence) bool {
-	if holdsTest(ctx, dir, after, test) {
-		return false
-	}
-	if holdsTest(ctx, dir, before, test) {
-		return true
-	}
-	return slices.ContainsFunc(test.Files, func(file string) bool {
-		old := testsIn(ctx, dir, before, file)
-		return old != "" && old != testsIn(ctx, dir, after, file)
-	})
-}
-
-// testsIn is all of a test file, or the test modules of another.
-func testsIn(ctx context.Context, dir git.Dir, tree git.ID, file string) string {
-	raw, _ := dir.ReadFile(ctx, tree, file)
-	if change.IsTestPath(file) {
-		return text.Decode(raw)
-	}
-	return strings.Join(testModule.FindAllString(text.Decode(raw), -1), "\n")
 }
 
 // undoes says that the work, unlike the head, has every file of an earlier fix as it was before that fix.

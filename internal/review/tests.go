@@ -84,6 +84,30 @@ func holdsTest(ctx context.Context, dir git.Dir, tree git.ID, test protocol.Evid
 	return true
 }
 
+// altersTest says that a proving test is no longer as it was. Once a formatter has rewritten it, its lines cannot be told
+// from those of its neighbours, so then no test in its files may change.
+func altersTest(ctx context.Context, dir git.Dir, before, after git.ID, test protocol.Evidence) bool {
+	if holdsTest(ctx, dir, after, test) {
+		return false
+	}
+	if holdsTest(ctx, dir, before, test) {
+		return true
+	}
+	return slices.ContainsFunc(test.Files, func(file string) bool {
+		old := testsIn(ctx, dir, before, file)
+		return old != "" && old != testsIn(ctx, dir, after, file)
+	})
+}
+
+// testsIn is all of a test file, or the test modules of another.
+func testsIn(ctx context.Context, dir git.Dir, tree git.ID, file string) string {
+	raw, _ := dir.ReadFile(ctx, tree, file)
+	if change.IsTestPath(file) {
+		return text.Decode(raw)
+	}
+	return strings.Join(testModule.FindAllString(text.Decode(raw), -1), "\n")
+}
+
 // carriesTest says that every line of a test is somewhere in the files, for one that the fixer had to place itself.
 func carriesTest(ctx context.Context, dir git.Dir, tree git.ID, files []string, test protocol.Evidence) bool {
 	present := map[string]bool{}

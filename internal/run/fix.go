@@ -24,6 +24,8 @@ type Fix struct {
 	// Outdated says that a person has since decided one of its issues.
 	Outdated bool    `json:"outdated,omitempty"`
 	Refusal  Refusal `json:"hook_refusal,omitzero"`
+	// TestsKeptAfter is how many calls the run had made when the proving tests were last found whole.
+	TestsKeptAfter int `json:"tests_kept_after,omitempty"`
 }
 
 // IsFor says whether the fixer is called for this reason.
@@ -111,7 +113,20 @@ func (c FixPrepared) applyTo(s *state) error {
 	fix.Proved = c.Proved
 	fix.Unplaced = c.Unplaced
 	fix.Refusal.forgetEdits()
+	fix.TestsKeptAfter = 0
 	return s.editWorktree(s.worktreeOf(s.stage()), func(w *Worktree) { fix.Losses = w.Losses })
+}
+
+// TestsKept says that the fixer has left the proving tests whole. Until an agent is called again, only a hook or a person can change them.
+type TestsKept struct{}
+
+func (TestsKept) applyTo(s *state) error {
+	fix := s.activeLoop().Fix
+	if fix == nil {
+		return impossible("vouch for a fix that has not begun")
+	}
+	fix.TestsKeptAfter = len(s.Calls)
+	return nil
 }
 
 // FixEnded closes the fixer's call. Commit is empty if nothing was kept.
