@@ -11,6 +11,7 @@ import (
 	"twofold/internal/config"
 	"twofold/internal/event"
 	"twofold/internal/fault"
+	"twofold/internal/proc"
 	"twofold/internal/project"
 	"twofold/internal/run"
 	"twofold/internal/safefile"
@@ -80,7 +81,7 @@ func (c *liveCall) try(ctx context.Context) (response agent.Response, err error)
 	}
 	defer os.RemoveAll(scratch)
 	timeout := current.Config().CallTimeout.Duration
-	limited, cancel := context.WithTimeout(ctx, timeout)
+	limited, cancel := proc.WithTimeout(ctx, timeout)
 	defer cancel()
 	q := c.question
 	request := agent.Request{

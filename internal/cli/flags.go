@@ -91,13 +91,30 @@ func (p prefix) Set(word string) error {
 	return nil
 }
 
+// shellCommands is a flag that may be given several times.
+type shellCommands struct{ value *[]string }
+
+func (c shellCommands) String() string { return strings.Join(*c.value, "; ") }
+func (c shellCommands) Type() string   { return "stringArray" }
+
+func (c shellCommands) Set(command string) error {
+	if strings.TrimSpace(command) == "" {
+		return errors.New("it is empty, and would always pass")
+	}
+	*c.value = append(*c.value, command)
+	return nil
+}
+
 // addTaskFlags adds the flags of the commands that drive a task.
 func addTaskFlags(command *cobra.Command, flags *run.FlagsGiven) {
+	command.Flags().BoolVar(&flags.IgnoreRed, "ignore-red", false, "let a check that fails on the base gate nothing")
+	command.MarkFlagsMutuallyExclusive("red-ok", "ignore-red")
 	command.Flags().Var(prefix{&flags.CommitPrefix}, "commit-prefix", "begin the subject of each commit with `TEXT`")
 }
 
 // addLoopFlags adds the flags of every command that drives the review loop.
 func addLoopFlags(command *cobra.Command, flags *run.FlagsGiven) {
+	command.Flags().Var(shellCommands{&flags.Checks}, "check", "run `CMD` in place of the project's checks; may be repeated")
 	command.Flags().Var(count{&flags.Rounds, config.MaxRounds}, "rounds", "allow `N` rounds of review; on resume, N more")
 	command.Flags().Var(dollars{&flags.Budget}, "budget", "make no call once the run has spent `USD` in all")
 	command.Flags().BoolVar(&flags.KeepRounds, "keep-rounds", false, "keep each round's review files in the run's directory")

@@ -17,8 +17,9 @@ func (a *app) initCommand() *cobra.Command {
 		Long:    "Write a commented .twofold.toml with the detected checks and set-up. No file is needed\nto run; this one is a start for changing them.",
 		Example: "  twofold init",
 		Args:    cobra.NoArgs,
-		RunE: a.reading(func(_ context.Context, project pipeline.Project, _ []string) error {
-			path, detected, err := project.Init()
+		RunE: a.reading(func(ctx context.Context, project pipeline.Project, _ []string) error {
+			path, units, err := project.Init(ctx)
+			detected := units.Commands()
 			switch {
 			case err != nil:
 				return err
@@ -28,9 +29,12 @@ func (a *app) initCommand() *cobra.Command {
 					Path    string   `json:"path"`
 					Checks  []string `json:"checks"`
 					Setup   []string `json:"setup"`
-				}{result.Version, path, append([]string{}, detected.Checks...), append([]string{}, detected.Setup...)})
+					Relock  []string `json:"relock"`
+				}{result.Version, path, append([]string{}, detected.Checks...), append([]string{}, detected.Setup...), append([]string{}, detected.Relock...)})
 			case len(detected.Checks) == 0:
 				a.say("Wrote " + path + ". No checks were detected: add the command that runs your tests.")
+			case units.HasNestedChecks():
+				a.say("Wrote " + path + ". A run uses those of these checks that its change can affect:\n  " + strings.Join(detected.Checks, "\n  "))
 			default:
 				a.say("Wrote " + path + ", with the checks: " + strings.Join(detected.Checks, "; "))
 			}

@@ -24,12 +24,18 @@ type loggedCall struct {
 	Answer string `json:"answer"`
 }
 
+// loggedCommand is a check, or a setup or relock command, with its output so far.
+type loggedCommand struct {
+	store.Command
+	Output string `json:"output"`
+}
+
 func (a *app) logsCommand() *cobra.Command {
 	var only string
 	var prompts bool
 	command := &cobra.Command{
 		Use:               "logs [RUN]",
-		Short:             "Print each agent call's raw output and answer",
+		Short:             "Print the output of each agent call, check and setup, as far as it has come",
 		Example:           "  twofold logs\n  twofold logs 3fa9 --call security --prompts",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeRun,
@@ -44,23 +50,23 @@ func (a *app) logsCommand() *cobra.Command {
 					calls = append(calls, readCall(call.Call, project.Store.CallDir(found.ID(), call.Key), prompts))
 				}
 			}
+			commands := readCommands(project.Store, found.ID(), only)
 			if a.json {
 				return printJSON(a.terminal.Out, struct {
-					Version int          `json:"version"`
-					ID      string       `json:"id"`
-					Calls   []loggedCall `json:"calls"`
-				}{result.Version, found.ID(), calls})
+					Version  int             `json:"version"`
+					ID       string          `json:"id"`
+					Calls    []loggedCall    `json:"calls"`
+					Commands []loggedCommand `json:"commands"`
+				}{result.Version, found.ID(), calls, commands})
 			}
-			if len(calls) == 0 {
+			if len(calls)+len(commands) == 0 {
 				a.remark("Run " + found.ID() + " has made no such call.")
 			}
-			for _, call := range calls {
-				a.sayCall(call)
-			}
+			a.sayInOrder(calls, commands)
 			return nil
 		}),
 	}
-	command.Flags().StringVar(&only, "call", "", "only the calls with `TEXT` in their key")
+	command.Flags().StringVar(&only, "call", "", "only the calls and commands with `TEXT` in their key")
 	command.Flags().BoolVar(&prompts, "prompts", false, "print the prompts too")
 	return command
 }
@@ -79,11 +85,41 @@ func readCall(call result.Call, dir store.CallDir, withPrompt bool) loggedCall {
 	return logged
 }
 
-func (a *app) sayCall(call loggedCall) {
-	ending := "unfinished"
-	if !call.Ended.IsZero() {
-		ending = cmp.Or(call.Failure, "answered in "+call.Ended.Sub(call.Started).Round(100*time.Millisecond).String())
+func readCommands(runs store.Store, id, only string) []loggedCommand {
+	commands := []loggedCommand{}
+	for _, command := range runs.Commands(id) {
+		if strings.Contains(command.Key, only) {
+			output, _ := os.ReadFile(runs.CommandDir(id, command.Key).File(store.OutputFile))
+			commands = append(commands, loggedCommand{Command: command, Output: string(output)})
+		}
 	}
+	return commands
+}
+
+// sayInOrder prints each command before the first call that began after it.
+func (a *app) sayInOrder(calls []loggedCall, commands []loggedCommand) {
+	for _, command := range commands {
+		for len(calls) > 0 && calls[0].Started.Before(command.Started) {
+			a.sayCall(calls[0])
+			calls = calls[1:]
+		}
+		ending := endingOf(command.Started, command.Ended, command.Failure, "passed")
+		a.say(strings.TrimRight(fmt.Sprintf("=== %s (%s): %s\n%s", command.Key, command.Label, ending, command.Output), "\n") + "\n")
+	}
+	for _, call := range calls {
+		a.sayCall(call)
+	}
+}
+
+func endingOf(started, ended time.Time, failure, success string) string {
+	if ended.IsZero() {
+		return "unfinished"
+	}
+	return cmp.Or(failure, success+" in "+ended.Sub(started).Round(100*time.Millisecond).String())
+}
+
+func (a *app) sayCall(call loggedCall) {
+	ending := endingOf(call.Started, call.Ended, call.Failure, "answered")
 	a.say(strings.TrimSpace(fmt.Sprintf("=== %s (%s): %s %s", call.Key, call.Agent, ending, call.Usage)) + "\n" + call.Dir)
 	for _, part := range [][2]string{{"prompt", call.Prompt}, {"output", call.Output}, {"answer", call.Answer}} {
 		if part[1] != "" {

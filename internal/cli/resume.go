@@ -23,8 +23,8 @@ func (a *app) resumeCommand() *cobra.Command {
 		}),
 	}
 	addLoopFlags(command, &with.Flags)
-	addTaskFlags(command, &with.Flags)
 	command.Flags().BoolVar(&with.RedOK, "red-ok", false, "go on although the checks fail on the base")
+	addTaskFlags(command, &with.Flags)
 	command.Flags().BoolVar(&with.Reconfigure, "reconfigure", false, "read the config files again")
 	return command
 }

@@ -43,5 +43,6 @@ func (a *app) reviewCommand() *cobra.Command {
 	set.BoolVar(&selection.NoFix, "no-fix", false, "only report: run nothing of the change, and take settings from the base")
 	addChoice(command, &selection.FailOn, "fail-on", "with --no-fix, exit 4 only from this `SEVERITY` up", protocol.Severities)
 	addLoopFlags(command, &flags)
+	command.MarkFlagsMutuallyExclusive("no-fix", "check")
 	return command
 }

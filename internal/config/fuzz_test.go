@@ -10,7 +10,7 @@ import (
 )
 
 func FuzzLoad(f *testing.F) {
-	f.Add(Template([]string{"go test ./..."}, []string{"npm ci"}))
+	f.Add(Template(Detected{Checks: []string{"go test ./..."}, Setup: []string{"npm ci"}}))
 	f.Add("budget = 1.5\nfocus = ['tests']\ncopy = ['.env']\ncall_timeout = '1h'\nprove = false\n[roles]\nreviewers = ['codex:a', 'claude']")
 	f.Add("sandbox = false\nnotify = 'x'\nroles = {qa = 'x'}\n[agents.x]\nkind = 'command'\ncommand = ['a']\nenv = {A = 'b'}\n[agents.codex]\nsub_agents = true")
 	f.Fuzz(func(t *testing.T, content string) {

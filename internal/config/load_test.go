@@ -159,11 +159,11 @@ func TestUserFile(t *testing.T) {
 
 func TestTemplateLoadsBack(t *testing.T) {
 	checks := []string{`say "a\b" 100%`, "two\nlines\a\x7f é"}
-	if c := load(t, Sources{Repository: Template(checks, nil)}); !slices.Equal(c.Checks, checks) || c.Setup != nil {
+	if c := load(t, Sources{Repository: Template(Detected{Checks: checks})}); !slices.Equal(c.Checks, checks) || c.Setup != nil {
 		t.Errorf("got %+v", c)
 	}
 	var uncommented []string
-	for line := range strings.Lines(Template(nil, nil)) {
+	for line := range strings.Lines(Template(Detected{})) {
 		if strings.Contains(line, " = ") || strings.Contains(line, "[roles]") {
 			uncommented = append(uncommented, strings.TrimPrefix(line, "# "))
 		}

@@ -7,11 +7,14 @@ import (
 )
 
 const template = `# Twofold's settings for this repository. Every key is optional.
-
+%s
 # Commands that must exit 0 before a change is merged. They run with sh -c at the root.
 %s
 
 # Commands that install what the checks need, in each new worktree.
+%s
+
+# Commands that bring the lock files up to date after a change to a manifest.
 %s
 
 # Ignored files that a worktree needs, as gitignore patterns.
@@ -26,16 +29,38 @@ const template = `# Twofold's settings for this repository. Every key is optiona
 # reviewers = ["claude:opus", "codex"]
 `
 
-// Template is the file that `twofold init` writes.
-func Template(checks, setup []string) string {
-	return fmt.Sprintf(template, assignment("checks", checks, "make test"), assignment("setup", setup, "make deps"))
+const nestedNote = `
+# Projects lie below the root, so these lists are comments: as long as checks is not set,
+# a run uses only the commands of the projects that its change can affect.
+`
+
+// Detected are the commands that were found. IsNested says that some checks run only for some changes.
+type Detected struct {
+	Checks, Setup, Relock []string
+	IsNested              bool
 }
 
-// assignment leaves an empty list as a comment, since writing [] would turn detection off for good.
-func assignment(key string, commands []string, example string) string {
-	if len(commands) == 0 {
-		return "# " + assignment(key, []string{example}, "")
+// Template is the file that `twofold init` writes.
+func Template(found Detected) string {
+	// An empty list is left as a comment, since writing [] would turn detection off for good.
+	line := func(key string, commands []string, example string) string {
+		switch {
+		case len(commands) == 0:
+			return "# " + assignment(key, []string{example})
+		case found.IsNested:
+			return "# " + assignment(key, commands)
+		}
+		return assignment(key, commands)
 	}
+	note := ""
+	if found.IsNested {
+		note = nestedNote
+	}
+	return fmt.Sprintf(template, note,
+		line("checks", found.Checks, "make test"), line("setup", found.Setup, "make deps"), line("relock", found.Relock, "go mod tidy"))
+}
+
+func assignment(key string, commands []string) string {
 	quoted := make([]string, len(commands))
 	for i, command := range commands {
 		quoted[i] = quote(command)

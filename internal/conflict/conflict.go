@@ -72,7 +72,7 @@ func (r Resolver) question(ctx context.Context, in *workspace.Workspace, conflic
 		Key: fmt.Sprintf("%s-%d", conflict.Key, conflict.Attempt+1), Label: "fix conflict", Role: protocol.RoleFix, Seat: settings.Roles.Fixer, In: in,
 		Input: protocol.Input{Reasons: []protocol.FixReason{protocol.ReasonConflict}, Findings: []protocol.Item{}, Files: conflict.Files},
 		Prompt: prompt.Render(prompt.Fix{
-			Setting: r.Agents.Setting(ctx, protocol.TypeCode, conflict.Files), Conflicts: conflict.Files, Meeting: meeting, Checks: settings.Checks,
+			Setting: r.Agents.Setting(ctx, protocol.TypeCode, conflict.Files), Conflicts: conflict.Files, Meeting: meeting, Checks: r.Journal.Run().Commands().Checks,
 		}),
 	}
 }

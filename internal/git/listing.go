@@ -38,3 +38,10 @@ func (d Dir) ListNew(ctx context.Context) ([]string, error) {
 func (d Dir) ListIgnored(ctx context.Context) ([]string, error) {
 	return d.fields(ctx, command("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
 }
+
+// ListOwn lists, sorted, the files that are tracked or new. Those of submodules are not among them.
+func (d Dir) ListOwn(ctx context.Context) ([]string, error) {
+	names, err := d.fields(ctx, command("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+	slices.Sort(names)
+	return slices.Compact(names), err
+}

@@ -58,7 +58,7 @@ func needs(current run.Run) map[string]agent.Access {
 	need := func(seat config.Seat, access agent.Access) { needed[seat.Agent()] = max(needed[seat.Agent()], access) }
 	for _, reviewer := range settings.Roles.Reviewers {
 		need(reviewer, agent.Read)
-		if settings.Prove && len(settings.Checks) > 0 {
+		if settings.Prove && len(current.PossibleCommands().Checks) > 0 {
 			need(reviewer, agent.Write)
 		}
 	}

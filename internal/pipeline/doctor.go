@@ -30,18 +30,15 @@ func Doctor(ctx context.Context, dir, configFile string) []Exam {
 	if err != nil {
 		return append(exams, examOf("config", "file", "", err))
 	}
-	if outside == nil {
-		exams = append(exams, examOf("project", "checks", listOrNone(settings.Checks), nil), examOf("project", "setup", listOrNone(settings.Setup), nil))
-	}
 	anyTask, _ := run.OfTask(run.TaskOrder{}, "", "").After(run.Configured{Config: settings}) // A new run takes any settings.
-	return append(exams, examineAgents(ctx, agentsOf(settings), needs(anyTask))...)
-}
-
-func listOrNone(commands []string) string {
-	if len(commands) == 0 {
-		return "none"
+	if outside == nil {
+		anyTask, err = p.withCheckoutsProjects(ctx, anyTask)
+		if err != nil {
+			return append(exams, examOf("project", "checks", "", err))
+		}
+		exams = append(exams, examineCommands(ctx, anyTask.PossibleCommands())...)
 	}
-	return strings.Join(commands, "; ")
+	return append(exams, examineAgents(ctx, agentsOf(settings), needs(anyTask))...)
 }
 
 func examOf(subject, name, detail string, err error) Exam {
@@ -108,10 +105,5 @@ func (p Project) preflight(ctx context.Context, current run.Run, settings config
 	if note := oneVendor(agents, settings.Roles.Reviewers); note != "" {
 		notes = append(notes, note)
 	}
-	if len(settings.Checks) == 0 && isTask {
-		notes = append(notes, noChecks)
-	}
 	return notes, nil
 }
-
-const noChecks = "There are no checks, so Twofold runs no test of this change. Set `checks` in " + config.FileName + "."

@@ -82,6 +82,10 @@ func (d driver) greet(resumed bool, line string, warnings []string) {
 	for _, warning := range warnings {
 		d.owner.Warn(warning)
 	}
+	if current.Subject() == run.Task && len(current.PossibleCommands().Checks) == 0 {
+		// The summary says it only if it is still so: the change may add a project.
+		d.owner.Emit(event.Noted{Text: run.NoChecks, Warning: true})
+	}
 }
 
 func phasesOf(current run.Run) []event.Phase {

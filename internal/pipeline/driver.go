@@ -32,7 +32,7 @@ func (p Project) driver(owner *store.Owner, settings config.Config) driver {
 	return driver{
 		project: p, owner: owner,
 		agents:     &calls.Caller{Journal: owner, Repo: p.Repo, Agents: agentsOf(settings), Secrets: secrets},
-		workspaces: &workspace.Set{Journal: owner, Repo: p.Repo, Guard: p.guard(owner), Secrets: secrets},
+		workspaces: &workspace.Set{Journal: owner, Repo: p.Repo, Guard: p.guard(owner), Turns: p.Store, Secrets: secrets},
 	}
 }
 

@@ -59,16 +59,25 @@ func (p Project) Resume(ctx context.Context, prefix string, with Resumption) (no
 func (p Project) amendments(ctx context.Context, stopped run.Run, with Resumption) (settings config.Config, changes []run.Change, err error) {
 	changes = append(changes, run.Relocated{Checkout: p.Repo.Path})
 	if with.Reconfigure {
-		settings, err = p.settingsOf(ctx, stopped)
-		changes = append(changes, run.Configured{Config: settings, File: p.ConfigFile})
+		settings, changes, err = p.reconfigured(ctx, stopped, changes)
 	} else {
 		settings = stopped.Config()
 		err = settings.RestoreEnv(p.UserFile, p.ConfigFile)
 	}
 	if with.RedOK {
-		changes = append(changes, run.BaseSettled{})
+		changes = append(changes, run.RedExcused{})
 	}
 	return settings, append(changes, with.Flags), err
+}
+
+func (p Project) reconfigured(ctx context.Context, stopped run.Run, changes []run.Change) (config.Config, []run.Change, error) {
+	settings, err := p.settingsOf(ctx, stopped)
+	if err != nil {
+		return settings, nil, err
+	}
+	configuration := run.Configured{Config: settings, File: p.ConfigFile}
+	commands, err := p.detected(ctx, stopped, configuration)
+	return settings, append(changes, configuration, commands), err
 }
 
 // preflightAfter asks nothing of a run that only has to be delivered.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"twofold/internal/config"
+	"twofold/internal/detect"
 	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/project"
@@ -58,15 +59,7 @@ func (p Project) settingsOf(ctx context.Context, current run.Run) (config.Config
 	if current.Subject() == run.ReadOnlyReview {
 		return p.readOnlySettings(ctx, current.Trusted())
 	}
-	settings, err := p.settings()
-	if settings.Checks == nil {
-		detected := project.Detect(p.Repo.Files(ctx, current.Origin()))
-		settings.Checks = detected.Checks
-		if settings.Setup == nil {
-			settings.Setup = detected.Setup
-		}
-	}
-	return settings, err
+	return p.settings()
 }
 
 func readOptional(tree fs.FS, name string) (content string, err error) {
@@ -84,10 +77,22 @@ func readOptional(tree fs.FS, name string) (content string, err error) {
 	return content, nil
 }
 
+// detected is the change that gives a run the commands that it will have after some others.
+func (p Project) detected(ctx context.Context, before run.Run, changes ...run.Change) (run.Change, error) {
+	after, err := before.After(changes...)
+	if err != nil {
+		return nil, err
+	}
+	return detect.Commands(ctx, p.Repo.Dir, after)
+}
+
 // Init writes a config file from what is detected in the checkout. It never replaces one.
-func (p Project) Init() (path string, detected project.Commands, err error) {
+func (p Project) Init(ctx context.Context) (path string, detected project.Units, err error) {
 	path = filepath.Join(p.Repo.Path, config.FileName)
-	detected = project.Detect(os.DirFS(p.Repo.Path))
+	detected, err = detect.InCheckout(ctx, p.Repo.Dir)
+	if err != nil {
+		return "", nil, err
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return "", detected, fault.New(fault.Usage, path+" already exists", "edit it, or remove it first")
@@ -95,6 +100,9 @@ func (p Project) Init() (path string, detected project.Commands, err error) {
 	if err != nil {
 		return "", detected, err
 	}
-	_, err = file.WriteString(config.Template(detected.Checks, detected.Setup))
+	commands := detected.Commands()
+	_, err = file.WriteString(config.Template(config.Detected{
+		Checks: commands.Checks, Setup: commands.Setup, Relock: commands.Relock, IsNested: detected.HasNestedChecks(),
+	}))
 	return path, detected, errors.Join(err, file.Close())
 }

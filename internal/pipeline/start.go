@@ -29,7 +29,12 @@ func (p Project) start(ctx context.Context, ordered run.Run, with opening) (none
 	if err != nil {
 		return none, err
 	}
-	configured, err := ordered.After(run.Configured{Config: settings, File: p.ConfigFile}, with.flags)
+	configuration := run.Configured{Config: settings, File: p.ConfigFile}
+	commands, err := p.detected(ctx, ordered, configuration)
+	if err != nil {
+		return none, err
+	}
+	configured, err := ordered.After(configuration, commands, with.flags)
 	if err != nil {
 		return none, err
 	}

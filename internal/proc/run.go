@@ -92,9 +92,11 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 
 // supervise waits until the child has exited or has to be ended, and says why it has to.
 func supervise(ctx context.Context, spec Spec, child *child, streams *streams) (lingered bool, err error) {
-	var expired <-chan time.Time
+	var expired <-chan struct{}
 	if spec.Timeout > 0 {
-		expired = time.After(spec.Timeout)
+		timer, stop := WithTimeout(context.WithoutCancel(ctx), spec.Timeout)
+		defer stop()
+		expired = timer.Done()
 	}
 	select {
 	case <-child.exited:

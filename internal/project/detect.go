@@ -2,95 +2,114 @@
 package project
 
 import (
-	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 
-	"twofold/internal/text"
+	"github.com/bmatcuk/doublestar/v4"
 )
 
-// maxFileBytes bounds a manifest or a conventions file. A larger one counts as absent.
-const maxFileBytes = 1 << 20
+// Commands are shell commands for the repository's root.
+type Commands struct {
+	Checks []string `json:"checks,omitempty"`
+	// Setup makes the checks able to run.
+	Setup []string `json:"setup,omitempty"`
+	// Relock brings lock files in line with their manifests.
+	Relock []string `json:"relock,omitempty"`
+}
 
-// Commands are shell commands for the repository's root. Setup makes the Checks able to run.
-type Commands struct{ Checks, Setup []string }
+// plus has each command once.
+func (c Commands) plus(more Commands) Commands {
+	return Commands{Checks: joined(c.Checks, more.Checks), Setup: joined(c.Setup, more.Setup), Relock: joined(c.Relock, more.Relock)}
+}
 
-// Detect reads the manifests at the root of a tree, which need not be able to list directories.
-// It offers only a project's tests: a linter that the project does not obey would be red on the base and stop every run.
-func Detect(tree fs.FS) Commands {
-	var all Commands
-	for _, detect := range []func(fs.FS) Commands{detectGo, detectNode, detectRust, detectPython} {
-		found := detect(tree)
-		all.Checks = append(all.Checks, found.Checks...)
-		all.Setup = append(all.Setup, found.Setup...)
-	}
-	// A Makefile beside a manifest mostly wraps the same tests, often with services that are not there.
-	if len(all.Checks) == 0 {
-		all.Checks = detectMake(tree)
-	}
-	if len(all.Checks) == 0 {
-		return Commands{}
+func joined(some, more []string) []string {
+	all := slices.Clone(some)
+	for _, one := range more {
+		if !slices.Contains(all, one) {
+			all = append(all, one)
+		}
 	}
 	return all
 }
 
-func detectGo(tree fs.FS) Commands {
-	if !exists(tree, "go.mod") {
-		return Commands{}
-	}
-	found := Commands{Checks: []string{"go test ./..."}}
-	// A sandboxed coder can read the module cache but not fill it.
-	if exists(tree, "go.sum") && !exists(tree, "vendor/modules.txt") {
-		found.Setup = []string{"go mod download"}
-	}
-	return found
+// Unit is one project of a repository: a module, a package or a solution.
+type Unit struct {
+	Commands
+	dir       string
+	ecosystem ecosystem
+	// uses has the paths of the units that it is built from, and reads those of other files that steer its build.
+	uses, reads []string
 }
 
-func detectRust(tree fs.FS) Commands {
-	if !exists(tree, "Cargo.toml") {
-		return Commands{}
+// Units are the projects of one tree.
+type Units []Unit
+
+// Detect finds a tree's projects by their manifests.
+// It offers only their tests: a linter that a project does not obey would be red on the base and stop every run.
+func Detect(tree Tree) (all Units) {
+	for _, detect := range []func(Tree) Units{detectGo, detectNode, detectRust, detectPython, detectMaven, detectGradle, detectDotNet} {
+		all = append(all, detect(tree)...)
 	}
-	return Commands{Checks: []string{"cargo test --workspace"}, Setup: []string{"cargo fetch"}}
+	all = append(all, detectMake(tree, all)...)
+	for i := range all {
+		if len(all[i].Checks) == 0 {
+			all[i].Setup = nil
+		}
+	}
+	return all
+}
+
+// Commands are those of all the units.
+func (all Units) Commands() (commands Commands) {
+	for _, unit := range all {
+		commands = commands.plus(unit.Commands)
+	}
+	return commands
+}
+
+// HasNestedChecks says that which checks run depends on the change.
+func (all Units) HasNestedChecks() bool {
+	return slices.ContainsFunc(all, func(unit Unit) bool { return unit.dir != "." && len(unit.Checks) > 0 })
 }
 
 // makefiles are in the order that make looks for them.
 var makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
 
-func detectMake(tree fs.FS) []string {
-	for _, name := range makefiles {
-		makefile, ok := read(tree, name)
-		if !ok {
-			continue
+// detectMake passes over a Makefile in a project that has a check. It mostly wraps the same tests, often with services that are not there.
+func detectMake(tree Tree, others Units) (found Units) {
+	for _, f := range tree.foldersWith(makefiles...) {
+		checksIt := func(unit Unit) bool { return len(unit.Checks) > 0 && (folder{dir: unit.dir}).holds(f.dir) }
+		target := makeTarget(f)
+		if target != "" && !slices.ContainsFunc(others, checksIt) && !slices.ContainsFunc(found, checksIt) {
+			found = append(found, Unit{dir: f.dir, ecosystem: anyLanguage, Commands: Commands{Checks: f.run("make " + target)}})
 		}
-		for _, target := range []string{"test", "check"} {
-			if regexp.MustCompile(`(?m)^([\w./-]+ +)*` + target + `( +[\w./-]+)* *::?([^:=]|$)`).MatchString(makefile) {
-				return []string{"make " + target}
-			}
-		}
-		break
 	}
-	return nil
+	return found
 }
 
-// exists reports whether any of the files is there.
-func exists(tree fs.FS, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		info, err := fs.Stat(tree, name)
-		return err == nil && info.Mode().IsRegular()
-	})
+func makeTarget(f folder) string {
+	makefile := f.read(makefiles[slices.IndexFunc(makefiles, func(name string) bool { return f.has(name) })])
+	for _, target := range []string{"test", "check"} {
+		if regexp.MustCompile(`(?m)^([\w./-]+ +)*` + target + `( +[\w./-]+)* *::?([^:=]|$)`).MatchString(makefile) {
+			return target
+		}
+	}
+	return ""
 }
 
-func read(tree fs.FS, name string) (content string, ok bool) {
-	// Opening a named pipe would block. A tree that cannot say more cheaply than by opening has none.
-	_, cheap := tree.(fs.StatFS)
-	if cheap && !exists(tree, name) {
-		return "", false
+// pathsIn gives the first group of each match in a folder's file, as a path from the root.
+func pathsIn(f folder, content string, pattern *regexp.Regexp) (paths []string) {
+	for _, match := range pattern.FindAllStringSubmatch(content, -1) {
+		paths = append(paths, f.pathOf(match[1]))
 	}
-	file, err := tree.Open(name)
-	if err != nil {
-		return "", false
-	}
-	defer file.Close()
-	content, err = text.Read(file, maxFileBytes)
-	return content, err == nil
+	return paths
+}
+
+// workspaceTable has the globs by which a workspace lists the folders of its members.
+type workspaceTable struct{ Members, Exclude []string }
+
+func (w workspaceTable) lists(dir string) bool {
+	covers := func(glob string) bool { return doublestar.MatchUnvalidated(path.Clean(glob), dir) }
+	return slices.ContainsFunc(w.Members, covers) && !slices.ContainsFunc(w.Exclude, covers)
 }

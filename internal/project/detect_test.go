@@ -19,6 +19,23 @@ func (f files) Open(name string) (fs.File, error) {
 	return fstest.MapFS{name: {Data: []byte(content)}}.Open(name)
 }
 
+func (f files) tree() Tree {
+	search := func(words []string, extension string) map[string][]string {
+		found := map[string][]string{}
+		for name, content := range f {
+			for _, word := range words {
+				if strings.HasSuffix(name, extension) && strings.Contains(content, word) {
+					found[word] = append(found[word], name)
+				}
+			}
+		}
+		return found
+	}
+	return Tree{Names: slices.Sorted(maps.Keys(f)), Files: f, Search: search}
+}
+
+const plainPython = "PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3 "
+
 func withTest(script string) string { return fmt.Sprintf(`{"scripts": {"test": %q}}`, script) }
 
 func TestDetect(t *testing.T) {
@@ -46,9 +63,25 @@ func TestDetect(t *testing.T) {
 		"uv":             {files{"pyproject.toml": "", "uv.lock": "", "tests/__init__.py": ""}, "uv run --no-sync python -m unittest", "uv sync --frozen"},
 		"untested":       {files{"pyproject.toml": "", "uv.lock": ""}, "", ""},
 		"make":           {files{"Makefile": ".PHONY: test\r\ncheck:\r\nall test: build\r\n"}, "make test", ""},
+		"nested go": {files{"my api/go.mod": "", "my api/a.go": "", "tools/go.mod": ""}, "cd 'my api' && go test ./...", ""},
+		"outside go.work": {files{"go.work": "go 1.22\nuse (\n\t./a // first\n)\n", "a/go.mod": "", "a/a.go": "", "-b/go.mod": "", "-b/b.go": ""}, "cd ./-b && GOWORK=off go test ./...; cd a && go test ./...", ""},
+		"samples": {files{"testdata/go.mod": "", "testdata/a.go": "", "node_modules/x/package.json": jest, "{{name}}/Cargo.toml": ""}, "", ""},
+		"cargo workspace": {files{"Cargo.toml": "[workspace]\nexclude = ['fuzz']", "core/Cargo.toml": "", "fuzz/Cargo.toml": ""}, "cargo test --workspace; cd fuzz && cargo test --workspace", "cargo fetch; cd fuzz && cargo fetch"},
+		"pnpm workspace": {files{"pnpm-workspace.yaml": "packages:\r\n  - 'apps/*'\r\n  - '!apps/old'\r\n", "apps/web/package.json": jest, "apps/old/package.json": jest}, "cd apps/web && CI=true pnpm test; cd apps/old && CI=true npm test", "pnpm install --no-lockfile"},
+		"yarn workspace": {files{"package.json": `{"workspaces":{"packages":["./libs/**"]}}`, "yarn.lock": "", "libs/a/b/package.json": jest}, "cd libs/a/b && CI=true yarn test", "yarn install --frozen-lockfile"},
+		"root tests all": {files{"package.json": `{"workspaces":["a"],"scripts":{"test":"turbo run test"}}`, "package-lock.json": "", "a/package.json": jest}, "CI=true npm test", "npm ci"},
+		"maven": {files{"pom.xml": "<module>core</module>", "mvnw": "", "core/pom.xml": "", "core/src/it/x/pom.xml": "", "extra/pom.xml": ""}, "./mvnw -B test; cd extra && mvn -B test", ""},
+		"maven in a ring": {files{"a/pom.xml": "<module>../b</module>", "b/pom.xml": "<module>../a</module>"}, "cd a && mvn -B test; cd b && mvn -B test", ""},
+		"gradle": {files{"app/settings.gradle.kts": "", "app/gradlew": "", "app/lib/build.gradle.kts": "", "app/buildSrc/settings.gradle": ""}, "cd app && ./gradlew --no-daemon test", ""},
+		"dotnet": {files{"src/App.csproj": "", "test/Specs.csproj": `<PackageReference Include="xunit" />`}, "cd test && dotnet test Specs.csproj", ""},
+		"plain functions": {files{"setup.py": "", "tests/__init__.py": "", "tests/test_a.py": "def test_a(): pass"}, plainPython + "-m pytest", ""},
+		"no test package": {files{"setup.py": "", "tests/test_a.py": "class A(TestCase):\n def test_a(): pass"}, plainPython + "-m unittest discover -s tests", ""},
+		"django": {files{"site/requirements.txt": "", "site/manage.py": "", "site/shop/tests.py": ""}, "cd site && " + plainPython + "manage.py test", ""},
+		"uv workspace": {files{"pyproject.toml": "[tool.uv.workspace]\nmembers = ['libs/*']", "uv.lock": "", "libs/a/pyproject.toml": "pytest", "libs/a/test_a.py": ""}, "cd libs/a && uv run --no-sync python -m pytest", "uv sync --frozen --all-packages"},
+		"nested make": {files{"firmware/Makefile": "test:", "firmware/lib/Makefile": "test:"}, "cd firmware && make test", ""},
 		"make variables": {files{"Makefile": "test := 1\ntest ::= 1\nunit-test:\ncheck:\n"}, "make check", ""},
 	} {
-		got := Detect(c.tree)
+		got := Detect(c.tree.tree()).Commands()
 		if strings.Join(got.Checks, "; ") != c.checks || strings.Join(got.Setup, "; ") != c.setup {
 			t.Errorf("%s: got %q", name, got)
 		}
@@ -62,7 +95,7 @@ func TestOnlyAScriptThatTestsAndEndsIsACheck(t *testing.T) {
 		"jest --watchAll=false": true, "jest -w 2": true, "jest --watchman": true, "vitest": true, "ng test --no-watch": true,
 		"echo start && jest": true, "node --test": true, "npm test --workspaces": true, "mocha --ui tdd": true,
 	} {
-		if got := Detect(files{"package.json": withTest(script)}); (got.Checks != nil) != want {
+		if got := Detect(files{"package.json": withTest(script)}.tree()).Commands(); (got.Checks != nil) != want {
 			t.Errorf("%q: got %q", script, got)
 		}
 	}

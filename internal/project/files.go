@@ -12,7 +12,7 @@ var (
 		pubspec.lock Podfile.lock Package.resolved packages.lock.json gradle.lockfile flake.lock .terraform.lock.hcl`)
 	manifests = strings.Fields(`go.mod go.work package.json pnpm-workspace.yaml deno.json Cargo.toml pyproject.toml setup.py
 		setup.cfg Pipfile pixi.toml Gemfile composer.json mix.exs pubspec.yaml Podfile Package.swift pom.xml build.gradle
-		build.gradle.kts .gitmodules`)
+		build.gradle.kts libs.versions.toml Directory.Packages.props .gitmodules`)
 
 	// Names that people also give to real work, such as build, dist and target, are on none of these lists.
 	cacheFolders = strings.Fields(`__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .nyc_output
@@ -34,8 +34,8 @@ func IsLockFile(name string) bool { return slices.Contains(lockFiles, path.Base(
 // IsManifest reports whether a change to the file can change what setup installs.
 func IsManifest(name string) bool {
 	base := path.Base(name)
-	requirements := path.Ext(base) == ".txt" && (strings.Contains(base, "requirements") || path.Base(path.Dir(name)) == "requirements")
-	return requirements || IsLockFile(name) || slices.Contains(manifests, base)
+	requirements := (path.Ext(base) == ".txt" || path.Ext(base) == ".in") && (strings.Contains(base, "requirements") || path.Base(path.Dir(name)) == "requirements")
+	return requirements || IsLockFile(name) || slices.Contains(manifests, base) || matchesAny(dotNetProjects, base)
 }
 
 // IsCache reports whether the path is, or lies in, a tool's known cache.

@@ -2,17 +2,19 @@ package project
 
 import (
 	"encoding/json"
-	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 type packageJSON struct {
-	Scripts         map[string]json.RawMessage `json:"scripts"`
-	PackageManager  string                     `json:"packageManager"`
-	Dependencies    map[string]json.RawMessage `json:"dependencies"`
-	DevDependencies map[string]json.RawMessage `json:"devDependencies"`
-	Workspaces      json.RawMessage            `json:"workspaces"`
+	Name             string                     `json:"name"`
+	PeerDependencies map[string]json.RawMessage `json:"peerDependencies"`
+	Scripts          map[string]json.RawMessage `json:"scripts"`
+	PackageManager   string                     `json:"packageManager"`
+	Dependencies     map[string]json.RawMessage `json:"dependencies"`
+	DevDependencies  map[string]json.RawMessage `json:"devDependencies"`
+	Workspaces       json.RawMessage            `json:"workspaces"`
 }
 
 type packageManager struct {
@@ -20,14 +22,21 @@ type packageManager struct {
 	lockFiles []string
 	// Neither install may write a lock file.
 	locked, unlocked string
+	// relock runs no package's scripts.
+	relock string
 }
 
 // npm is last: its lock file is the one that gets left beside another by accident.
 var packageManagers = []packageManager{
-	{"pnpm", []string{"pnpm-lock.yaml"}, "pnpm install --frozen-lockfile", "pnpm install --no-lockfile"},
-	{"yarn", []string{"yarn.lock"}, "yarn install --frozen-lockfile", "yarn install --no-lockfile"},
-	{"bun", []string{"bun.lock", "bun.lockb"}, "bun install --frozen-lockfile", "bun install --no-save"},
-	{"npm", []string{"package-lock.json", "npm-shrinkwrap.json"}, "npm ci", "npm install --no-package-lock"},
+	{"pnpm", []string{"pnpm-lock.yaml"}, "pnpm install --frozen-lockfile", "pnpm install --no-lockfile", "pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts"},
+	{"yarn", []string{"yarn.lock"}, "yarn install --frozen-lockfile", "yarn install --no-lockfile", "yarn install --ignore-scripts"},
+	{"bun", []string{"bun.lock", "bun.lockb"}, "bun install --frozen-lockfile", "bun install --no-save", "bun install --lockfile-only --ignore-scripts"},
+	{"npm", []string{"package-lock.json", "npm-shrinkwrap.json"}, "npm ci", "npm install --no-package-lock", "npm install --package-lock-only --ignore-scripts --no-audit --no-fund"},
+}
+
+// modernYarn is Yarn from version 2 on, which refuses to write a lock file wherever CI is set.
+var modernYarn = packageManager{
+	"yarn", []string{"yarn.lock"}, "yarn install --immutable", "yarn install", "YARN_ENABLE_IMMUTABLE_INSTALLS=false yarn install --mode=update-lockfile",
 }
 
 var (
@@ -38,24 +47,52 @@ var (
 	nestedScript      = regexp.MustCompile(`\b(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?([\w:.-]+)`)
 )
 
-func detectNode(tree fs.FS) Commands {
-	content, ok := read(tree, "package.json")
-	if !ok {
-		return Commands{}
-	}
-	var manifest packageJSON
-	readable := json.Unmarshal([]byte(content), &manifest) == nil
-	manager := manifest.manager(tree)
-	if !readable {
-		// The package manager says best what is wrong with the file; finding no check would hide it.
-		return Commands{Checks: []string{manager.run("test")}}
+// nodePackage is a folder with a package.json.
+type nodePackage struct {
+	folder
+	packageJSON
+	readable bool
+}
+
+func readPackage(f folder) nodePackage {
+	read := nodePackage{folder: f}
+	read.readable = json.Unmarshal([]byte(f.read("package.json")), &read.packageJSON) == nil
+	return read
+}
+
+// testScript is empty if the package has none that tests and ends.
+func (p nodePackage) testScript() string {
+	if !p.readable {
+		return "test" // The package manager says best what is wrong with the file; finding no check would hide it.
 	}
 	for _, name := range []string{"test", "test:ci", "test:run", "test:unit"} {
-		if !placeholderScript.MatchString(manifest.script(name)) && manifest.ends(name, map[string]bool{}) {
-			return Commands{Checks: []string{manager.run(name)}, Setup: manifest.install(tree, manager)}
+		if !placeholderScript.MatchString(p.script(name)) && p.ends(name, map[string]bool{}) {
+			return name
 		}
 	}
-	return Commands{}
+	return ""
+}
+
+func (p nodePackage) checks(manager packageManager) []string {
+	script := p.testScript()
+	if script == "" {
+		return nil
+	}
+	return p.run(manager.run(script))
+}
+
+// commands are those of a package that is installed by itself, or of a workspace's root.
+func (p nodePackage) commands() Commands {
+	manager := p.manager()
+	commands := Commands{Checks: p.checks(manager)}
+	switch {
+	case p.has(manager.lockFiles...):
+		commands.Setup = p.run(manager.locked)
+		commands.Relock = p.run(manager.relock)
+	case manager.locked == modernYarn.locked || p.has("pnpm-workspace.yaml") || len(p.Dependencies)+len(p.DevDependencies)+len(p.Workspaces) > 0:
+		commands.Setup = p.run(manager.unlocked)
+	}
+	return commands
 }
 
 func (p packageJSON) script(name string) (command string) {
@@ -82,34 +119,24 @@ func (p packageJSON) ends(name string, seen map[string]bool) bool {
 	return !watches.MatchString(command) && !watchesByDefault.MatchString(command)
 }
 
-func (p packageJSON) manager(tree fs.FS) packageManager {
-	for _, manager := range packageManagers {
-		if strings.HasPrefix(p.PackageManager, manager.name+"@") {
-			return manager
+func (p nodePackage) manager() packageManager {
+	isNamed := func(manager packageManager) bool { return strings.HasPrefix(p.PackageManager, manager.name+"@") }
+	hasLock := func(manager packageManager) bool { return p.has(manager.lockFiles...) }
+	fitsWorkspace := func(manager packageManager) bool {
+		return manager.name == "npm" || manager.name == "pnpm" && p.has("pnpm-workspace.yaml")
+	}
+	at := slices.IndexFunc(packageManagers, isNamed)
+	for _, next := range []func(packageManager) bool{hasLock, fitsWorkspace} {
+		if at < 0 {
+			at = slices.IndexFunc(packageManagers, next)
 		}
 	}
-	for _, manager := range packageManagers {
-		if exists(tree, manager.lockFiles...) {
-			return manager
-		}
+	manager := packageManagers[at]
+	isModern := p.has(".yarnrc.yml") || isNamed(manager) && !strings.HasPrefix(p.PackageManager, "yarn@1.")
+	if manager.name == "yarn" && isModern {
+		return modernYarn
 	}
-	return packageManagers[len(packageManagers)-1]
-}
-
-func (p packageJSON) install(tree fs.FS, manager packageManager) []string {
-	modernYarn := manager.name == "yarn" &&
-		(exists(tree, ".yarnrc.yml") || strings.HasPrefix(p.PackageManager, "yarn@") && !strings.HasPrefix(p.PackageManager, "yarn@1."))
-	switch locked := exists(tree, manager.lockFiles...); {
-	case modernYarn && locked:
-		return []string{"yarn install --immutable"}
-	case modernYarn:
-		return []string{"yarn install"}
-	case locked:
-		return []string{manager.locked}
-	case len(p.Dependencies)+len(p.DevDependencies)+len(p.Workspaces) > 0:
-		return []string{manager.unlocked}
-	}
-	return nil
+	return manager
 }
 
 // run sets CI, which keeps Vitest and react-scripts out of watch mode.

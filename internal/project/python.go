@@ -1,45 +1,134 @@
 package project
 
 import (
-	"io/fs"
+	"path"
+	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
-var pythonManifests = []string{"pyproject.toml", "pytest.ini", "setup.py", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"}
+var (
+	pythonManifests = []string{"pyproject.toml", "pytest.ini", "setup.py", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"}
+	pythonTestFiles = []string{"test_*.py", "*_test.py", "tests.py"}
+)
 
-func detectPython(tree fs.FS) Commands {
-	manifest := ""
-	found := false
-	for _, name := range pythonManifests {
-		content, ok := read(tree, name)
-		manifest += content
-		found = found || ok
-	}
-	if !found {
-		return Commands{}
-	}
-	var runner string
-	switch {
-	case strings.Contains(manifest, "pytest") || exists(tree, "pytest.ini", "conftest.py", "tests/conftest.py"):
-		runner = "pytest"
-	case exists(tree, "tests/__init__.py", "test/__init__.py"):
-		runner = "unittest"
-	default:
-		return Commands{}
-	}
-	switch {
-	case exists(tree, "uv.lock"):
-		sync := "uv sync --frozen"
-		if strings.Contains(manifest, "optional-dependencies") {
-			sync += " --all-extras"
+// testFilesRead is how many of a project's tests are looked at to tell their runner.
+const testFilesRead = 5
+
+func detectPython(tree Tree) (found Units) {
+	members := map[string][]int{}
+	for _, f := range tree.foldersWith(pythonManifests...) {
+		// A requirements file in docs or tests belongs to the project around it.
+		_, isInner := f.nearestAbove(func(above folder) bool { return above.has(pythonManifests...) })
+		if isInner && !f.has("pyproject.toml", "setup.py") {
+			continue
 		}
-		return Commands{Checks: []string{"uv run --no-sync python -m " + runner}, Setup: []string{sync}}
-	case exists(tree, "poetry.lock"):
-		// An environment inside the worktree goes away with it.
-		const poetry = "POETRY_VIRTUALENVS_IN_PROJECT=true poetry "
-		return Commands{Checks: []string{poetry + "run python -m " + runner}, Setup: []string{poetry + "install --no-interaction"}}
+		root := uvRootOf(f)
+		members[root.dir] = append(members[root.dir], len(found))
+		found = append(found, Unit{
+			dir: f.dir, ecosystem: python, uses: pathsIn(f, f.read("pyproject.toml"), pathSetting), Commands: pythonCommands(f, root, pythonRunner(f)),
+		})
 	}
+	// The members of a workspace share one environment, so each can import all the others.
+	for _, workspace := range members {
+		for _, user := range workspace {
+			for _, used := range workspace {
+				found[user].uses = append(found[user].uses, found[used].dir)
+			}
+		}
+	}
+	return found
+}
+
+// pythonCommands takes the folder that has the lock file as root.
+func pythonCommands(f, root folder, runner string) (commands Commands) {
 	// A project in src/ that is not installed, or is installed as a copy, needs this path.
 	// The rest of PYTHONPATH stays, since it holds the hook of CommandEnv.
-	return Commands{Checks: []string{"PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3 -m " + runner}}
+	interpreter := "PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3"
+	switch {
+	case root.has("uv.lock"):
+		interpreter = "uv run --no-sync python"
+		commands.Setup = root.run(uvSync(root))
+		commands.Relock = root.run("uv lock")
+	case root.has("poetry.lock"):
+		// An environment inside the worktree goes away with it.
+		const poetry = "POETRY_VIRTUALENVS_IN_PROJECT=true poetry "
+		interpreter = poetry + "run python"
+		commands.Setup = root.run(poetry + "install --no-interaction")
+	}
+	if runner != "" {
+		commands.Checks = f.run(interpreter + " " + runner)
+	}
+	return commands
+}
+
+func uvSync(root folder) string {
+	sync := "uv sync --frozen"
+	if strings.Contains(root.read("pyproject.toml"), "optional-dependencies") {
+		sync += " --all-extras"
+	}
+	if uvWorkspace(root) != nil {
+		sync += " --all-packages"
+	}
+	return sync
+}
+
+// pythonRunner gives Python's arguments for the folder's tests, or "" if it has none.
+func pythonRunner(f folder) string {
+	tests := slices.DeleteFunc(slices.Clone(f.filesBelow()), func(name string) bool {
+		return !matchesAny(pythonTestFiles, path.Base(name)) || isSample(path.Dir(name))
+	})
+	namesPytest := slices.ContainsFunc(pythonManifests, func(name string) bool { return strings.Contains(f.read(name), "pytest") })
+	isPackage := f.has("tests/__init__.py", "test/__init__.py")
+	// unittest finds nothing in pytest's plain functions, and passes.
+	lacksTestCase := func(name string) bool {
+		content := f.read(f.relative(name))
+		return strings.Contains(content, "def test") && !strings.Contains(content, "Test")
+	}
+	switch {
+	case len(tests) == 0 && f.dir != ".":
+		return ""
+	case namesPytest || f.has("pytest.ini", "conftest.py", "tests/conftest.py"):
+		return "-m pytest"
+	case len(tests) > 0 && f.has("manage.py"):
+		return "manage.py test"
+	case slices.ContainsFunc(tests[:min(len(tests), testFilesRead)], lacksTestCase):
+		return "-m pytest"
+	case isPackage:
+		return "-m unittest"
+	}
+	return unittestIn(f, tests)
+}
+
+// unittestIn names the folder of tests that are in no package, where unittest would not look.
+func unittestIn(f folder, tests []string) string {
+	for _, dir := range []string{"tests", "test", "."} {
+		isThere := func(name string) bool {
+			return path.Dir(name) == f.pathOf(dir) && strings.HasPrefix(path.Base(name), "test")
+		}
+		if slices.ContainsFunc(tests, isThere) {
+			return "-m unittest discover -s " + dir
+		}
+	}
+	return ""
+}
+
+func uvWorkspace(f folder) *workspaceTable {
+	var manifest struct {
+		Tool struct {
+			UV struct{ Workspace *workspaceTable }
+		}
+	}
+	_ = toml.Unmarshal([]byte(f.read("pyproject.toml")), &manifest) // uv says best what is wrong with the file.
+	return manifest.Tool.UV.Workspace
+}
+
+// uvRootOf gives the root of the workspace that the folder is a member of, or else the folder.
+func uvRootOf(f folder) folder {
+	root, found := f.nearestAbove(func(above folder) bool { return uvWorkspace(above) != nil })
+	if found && uvWorkspace(root).lists(root.relative(f.dir)) {
+		return root
+	}
+	return f
 }

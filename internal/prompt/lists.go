@@ -145,3 +145,6 @@ func others(subtasks []protocol.Subtask) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// someLines is for a list that has no bound of its own.
+func someLines(lines []string) string { return text.Head(strings.Join(lines, "\n"), indexBytes) }

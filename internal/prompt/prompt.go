@@ -22,7 +22,7 @@ var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"fence": fence, "hint": fence, "decisions": decisions, "lines": func(lines []string) string { return strings.Join(lines, "\n") },
-	"items": items, "index_of": index, "settled": settled, "remembered": remembered, "proofs": proofs, "others": others,
+	"some_lines": someLines, "items": items, "index_of": index, "settled": settled, "remembered": remembered, "proofs": proofs, "others": others,
 }).ParseFS(files, "templates/*.md"))
 
 // Setting is what every role is told about the job.
@@ -36,6 +36,8 @@ type Setting struct {
 	ReviewRules []rules.Document
 	Memory      []memory.Entry
 	Decisions   []protocol.Decision
+	// Relock has the commands that Twofold runs after a change to a manifest.
+	Relock []string
 }
 
 // IsCode tells the templates which kind of target they speak of.
@@ -66,7 +68,9 @@ type QA struct {
 	Diff    string
 	Omitted []string
 	Checks  []string
-	Earlier []string
+	// Unchecked lists the changed code that no check covers.
+	Unchecked []string
+	Earlier   []string
 }
 
 // Review is the part of a reviewer's prompt that the whole team shares.
@@ -78,6 +82,7 @@ type Review struct {
 	Part, Parts int
 	Diff        string
 	LeftOut     []string
+	NewPackages []string
 	Fixed       []protocol.Item
 	Settled     []issue.Issue
 }
@@ -128,6 +133,9 @@ type Fix struct {
 	Unplaced []string
 	QA       *protocol.QAAnswer
 	Red      []result.Check
+	// Changed and Diff are the edits since the commit Origin, on which the red checks in WasGreen passed.
+	Origin, Diff      string
+	Changed, WasGreen []string
 	// Hook is what a commit hook printed as it refused the edits in the directory.
 	Hook      string
 	Conflicts []string

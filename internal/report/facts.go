@@ -84,6 +84,8 @@ func tally(issues []issue.Issue) string {
 
 func checkStatus(check result.Check) string {
 	switch {
+	case check.Flaky:
+		return "flaky: failed, then passed"
 	case check.Passed:
 		return "passed"
 	case check.RedBefore:

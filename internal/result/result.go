@@ -48,7 +48,11 @@ type Result struct {
 	// NotReviewed lists the files that no reviewer was shown; NotReviewedWhy says why for each.
 	NotReviewed    []string          `json:"not_reviewed"`
 	NotReviewedWhy map[string]string `json:"not_reviewed_why,omitempty"`
-	Usage          protocol.Usage    `json:"usage"`
+	// NotChecked lists the changed source files that no detected check covers.
+	NotChecked []string `json:"not_checked,omitempty"`
+	// NewPackages lists what the change adds to the lock files, each as its name and version.
+	NewPackages []string       `json:"new_packages,omitempty"`
+	Usage       protocol.Usage `json:"usage"`
 	// Next is the command to type now, or empty.
 	Next   string        `json:"next"`
 	Issues []issue.Issue `json:"issues"`
@@ -86,6 +90,8 @@ type Check struct {
 	ExitCode int `json:"exit_code,omitempty"`
 	// RedBefore says that it failed before Twofold changed anything.
 	RedBefore bool `json:"red_before,omitempty"`
+	// Flaky says that it failed, and then passed on the same commit.
+	Flaky bool `json:"flaky,omitempty"`
 	// Output is the end of what a failed check printed.
 	Output string `json:"output,omitempty"`
 }

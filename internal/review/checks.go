@@ -3,10 +3,13 @@ package review
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"twofold/internal/change"
+	"twofold/internal/detect"
 	"twofold/internal/event"
 	"twofold/internal/git"
+	"twofold/internal/result"
 	"twofold/internal/run"
 )
 
@@ -26,29 +29,62 @@ func (l Loop) checkUnlessWaived(ctx context.Context) error {
 	return l.Journal.Apply(run.ChecksWaived{})
 }
 
-// check runs the project's checks on the head. In a review, one that is red is also tried on the user's own work.
-func (l Loop) check(ctx context.Context) (err error) {
-	l.enter(event.PhaseChecks, l.progress().Rounds+1)
-	checked := run.Checked{Commit: l.in.Head()}
-	checked.Checks, err = l.in.Check(ctx, checked.Commit)
+// detect finds the commands that the head calls for.
+func (l Loop) detect(ctx context.Context) error {
+	found, err := detect.Commands(ctx, l.Repo.Dir, l.run())
 	if err != nil {
 		return err
 	}
-	checked.Baseline = checked.Checks
-	if origin := l.run().Origin(); checked.Commit != origin && l.run().NeedsBaseline(checked.Checks) {
-		// All of them, since one check may need what another has built.
-		checked.Baseline, err = l.in.Check(ctx, origin)
+	return l.Journal.Apply(found)
+}
+
+// check brings the lock files up to date, and runs the project's checks on the head. If the head moves instead, the loop comes back.
+func (l Loop) check(ctx context.Context) (err error) {
+	l.enter(event.PhaseChecks, l.progress().Rounds+1)
+	checked := run.Checked{Commit: l.in.Head()}
+	if l.run().MayCommitLocks() {
+		checked.Checks, err = l.in.Relock(ctx)
+		if err != nil || l.in.Head() != checked.Commit {
+			return err
+		}
+	}
+	if len(checked.Checks) == 0 && l.run().HasChecks() {
+		checked.Checks, err = l.in.Check(ctx, checked.Commit)
 		if err != nil {
 			return err
 		}
+	}
+	checked.Baseline, err = l.baseline(ctx, checked)
+	if err != nil {
+		return err
 	}
 	if err := l.Journal.Apply(checked); err != nil {
 		return err
 	}
 	for _, check := range l.run().Gate().Checks {
-		if check.RedBefore {
+		if check.RedBefore && l.run().Subject() == run.Review {
 			l.Journal.Warn("This check was already red before any fix, so it cannot vouch for one: " + check.Command)
 		}
 	}
 	return nil
+}
+
+// baseline tries the checks without the run's edits, where that decides what a red one means.
+func (l Loop) baseline(ctx context.Context, checked run.Checked) ([]result.Check, error) {
+	current := l.run()
+	switch {
+	case checked.Commit == current.Origin():
+		return checked.Checks, nil
+	case !current.NeedsBaseline(checked.Checks):
+		return nil, nil
+	}
+	// All of them, since one check may need what another has built.
+	before, err := l.in.Check(ctx, current.Origin())
+	if err != nil {
+		return nil, err
+	}
+	stillRed := slices.DeleteFunc(slices.Clone(before), func(old result.Check) bool {
+		return !slices.ContainsFunc(run.Red(checked.Checks), func(now result.Check) bool { return now.Command == old.Command })
+	})
+	return before, current.RefuseRedBase(stillRed)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"twofold/internal/calls"
+	"twofold/internal/change"
 	"twofold/internal/event"
 	"twofold/internal/git"
 	"twofold/internal/issue"
@@ -76,7 +77,8 @@ func (l Loop) AbandonFix(ctx context.Context) error {
 
 // prepare makes the workspace ready to build, and adds the tests that proved the issues.
 func (f fixer) prepare(ctx context.Context) error {
-	if f.stage == issue.StageChange && f.progress().Type == protocol.TypeCode {
+	// Red checks have left the workspace as the fixer needs to see it, and setup may be what is red.
+	if f.stage == issue.StageChange && f.progress().Type == protocol.TypeCode && !f.order().IsFor(protocol.ReasonChecks) {
 		if err := f.in.Prepare(ctx); err != nil {
 			return err
 		}
@@ -147,14 +149,33 @@ func (f fixer) brief(ctx context.Context) prompt.Fix {
 	// Before the first round there is no type, and the checks are about code.
 	data.Setting = f.Agents.Setting(ctx, cmp.Or(f.progress().Type, protocol.TypeCode), files)
 	data.Guarded = f.guardedFiles()
-	if current.HasChecks() {
-		data.Checks = current.Config().Checks
+	if f.stage == issue.StageChange {
+		data.Checks = current.Commands().Checks
 	}
 	if order.IsFor(protocol.ReasonQA) {
 		data.QA = current.Gate().QA
 	}
 	if order.IsFor(protocol.ReasonChecks) {
-		data.Red = run.Red(current.Gate().Checks)
+		f.explainRed(ctx, &data)
 	}
 	return data
+}
+
+// fixerDiffBytes is how much of the run's edits a fixer of red checks is handed. It can read the rest itself.
+const fixerDiffBytes = 100 << 10
+
+// explainRed says what is red, how that fared before the run's edits, and what those are.
+func (f fixer) explainRed(ctx context.Context, data *prompt.Fix) {
+	current := f.run()
+	data.Red = run.Red(current.Gate().Checks)
+	data.Origin = string(current.Origin())
+	for _, check := range data.Red {
+		if current.Gate().WasGreen[check.Command] {
+			data.WasGreen = append(data.WasGreen, check.Command)
+		}
+	}
+	// A change that is too large to load leaves the fixer to ask git.
+	edits, _ := change.Load(ctx, f.in.Git(), change.Span{From: current.Origin(), To: f.in.Head(), Base: current.Base(), Exclude: current.Config().Exclude})
+	data.Changed = edits.Files
+	data.Diff, _ = edits.Excerpt(fixerDiffBytes, func(string) bool { return true })
 }

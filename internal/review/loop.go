@@ -88,6 +88,8 @@ func (l Loop) Finish(ctx context.Context) (err error) {
 		}
 		move := l.run().NextInLoop(guide != nil)
 		switch move.Due {
+		case run.DueDetection:
+			err = l.detect(ctx)
 		case run.DueChecks:
 			err = l.checkUnlessWaived(ctx)
 		case run.DueNewRound:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"twofold/internal/calls"
@@ -11,6 +12,7 @@ import (
 	"twofold/internal/issue"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
+	"twofold/internal/result"
 	"twofold/internal/run"
 	"twofold/internal/text"
 	"twofold/internal/workspace"
@@ -32,7 +34,7 @@ func (r *round) proverOf(finding *issue.Finding) (_ prover, err error) {
 	question := calls.Question{
 		Key: r.key("prove-"+finding.ID, items), Label: "prove " + issue.Place(finding.Finding), Role: protocol.RoleProve, Seat: r.seat(finding.Side),
 		Input:  protocol.Input{Type: r.kind, Findings: items},
-		Prompt: prompt.Render(prompt.Prove{Setting: r.job, Findings: items, Checks: r.settings.Checks}),
+		Prompt: prompt.Render(prompt.Prove{Setting: r.job, Findings: items, Checks: r.opening.Commands().Checks}),
 	}
 	question.Key, err = r.Agents.KeyFor(question)
 	return prover{round: r, finding: finding, question: question}, err
@@ -126,23 +128,26 @@ func testIn(ctx context.Context, in *workspace.Workspace, commit git.ID) (protoc
 	return protocol.Evidence{Files: git.Paths(changes), Test: patch.String()}, errors.Join(patchErr, err)
 }
 
-// runTest runs the project's own checks with the test, twice.
+// runTest runs the project's own checks with the test. Check tries a red one twice.
 func runTest(ctx context.Context, in *workspace.Workspace, commit git.ID, test protocol.Evidence) (issue.Proof, error) {
 	proof := issue.Proof{Evidence: test}
 	if err := in.Release(ctx, commit); err != nil {
 		return proof, err
 	}
-	for _, ifGreen := range []string{"The checks pass with the test, so it shows nothing.", "The checks failed once with the test and then passed, so it shows nothing."} {
-		checks, err := in.Check(ctx, commit)
-		red := run.Red(checks)
-		if err != nil || len(red) == 0 {
-			proof.Summary = ifGreen
-			return proof, err
-		}
-		proof.Output = ""
-		for _, check := range red {
-			proof.Output += fmt.Sprintf("$ %s\n%s\n", check.Command, check.Output)
-		}
+	checks, err := in.Check(ctx, commit)
+	if err != nil {
+		return proof, err
+	}
+	for _, check := range run.Red(checks) {
+		proof.Output += fmt.Sprintf("$ %s\n%s\n", check.Command, check.Output)
+	}
+	switch {
+	case proof.Output == "" && slices.ContainsFunc(checks, func(check result.Check) bool { return check.Flaky }):
+		proof.Summary = "The checks failed once with the test and then passed, so it shows nothing."
+		return proof, nil
+	case proof.Output == "":
+		proof.Summary = "The checks pass with the test, so it shows nothing."
+		return proof, nil
 	}
 	proof.Valid = true
 	proof.Summary = "With a new test in " + text.List(proof.Files) + ", the checks failed twice in a row."

@@ -29,9 +29,15 @@ func (r *round) prepareForQA(ctx context.Context) error {
 func (r *round) qa(ctx context.Context) error {
 	diff, omitted := r.whole.Excerpt(qaDiffBytes, func(string) bool { return true })
 	data := prompt.QA{
-		Setting: r.Agents.Setting(ctx, r.kind, r.whole.Files), Base: string(r.opening.Base()), Diff: diff, Checks: r.settings.Checks,
+		Setting: r.Agents.Setting(ctx, r.kind, r.whole.Files), Base: string(r.opening.Base()), Diff: diff,
 		Omitted: slices.Concat(omitted, slices.Sorted(maps.Keys(r.whole.LeftOut))),
 	}
+	for _, check := range r.opening.Gate().Checks {
+		if check.Passed {
+			data.Checks = append(data.Checks, check.Command)
+		}
+	}
+	data.Unchecked = r.opening.Result().NotChecked
 	if earlier := r.opening.Gate().QA; earlier != nil {
 		data.Earlier = earlier.Issues
 	}

@@ -34,6 +34,8 @@ type round struct {
 	kind          protocol.TargetType
 	team          []protocol.Focus
 	job           prompt.Setting
+	// newPackages are those of the whole change, and unseenPackages those that no earlier round was told of.
+	newPackages, unseenPackages []string
 
 	findings []*issue.Finding
 	holding  map[string]bool
@@ -43,7 +45,7 @@ type round struct {
 func (l Loop) round(ctx context.Context) error {
 	loop := l.progress()
 	r := &round{Loop: l, opening: l.run(), settings: l.run().Config(), loop: loop, number: loop.Rounds + 1, delta: loop.Reviewed != ""}
-	for _, step := range []func(context.Context) error{r.load, r.judge, r.examine, r.reply, r.prove, r.settle} {
+	for _, step := range []func(context.Context) error{r.load, r.findNewPackages, r.judge, r.examine, r.reply, r.prove, r.settle} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -57,7 +59,7 @@ func (r *round) load(ctx context.Context) (err error) {
 	if !r.delta || r.opening.HasQA() {
 		r.whole, err = change.Load(ctx, r.in.Git(), span)
 		if err != nil {
-			return err
+			return r.opening.WithTaskCure(err)
 		}
 		if len(r.whole.Sections) == 0 {
 			return errors.Join(r.Journal.Apply(leftOutOf(r.whole)), r.opening.Unreviewable(r.whole.Files))
@@ -67,7 +69,7 @@ func (r *round) load(ctx context.Context) (err error) {
 	if r.delta {
 		r.change, err = change.LoadSince(ctx, r.in.Git(), span, r.loop.Reviewed)
 		if err != nil {
-			return err
+			return r.opening.WithTaskCure(err)
 		}
 	}
 	r.chooseKindAndTeam()
@@ -102,9 +104,9 @@ func leftOutOf(loaded change.Change) run.LeftOut {
 	return run.LeftOut{Files: files}
 }
 
-// hasNothingToRead says that only left-out files are new since the last round, and that no fix waits to be confirmed.
+// hasNothingToRead says that only left-out files are new since the last round, and that neither a fix nor a new package waits to be seen.
 func (r *round) hasNothingToRead() bool {
-	return len(r.change.Sections) == 0 && len(r.issuesIn(issue.FixUnreviewed)) == 0
+	return len(r.change.Sections) == 0 && len(r.issuesIn(issue.FixUnreviewed)) == 0 && len(r.unseenPackages) == 0
 }
 
 // judge has QA and both sides look at the commit, all at once.
@@ -128,7 +130,7 @@ func (r *round) settle(ctx context.Context) error {
 	if err := r.KeepUnusedTests(ctx, r.findings...); err != nil {
 		return err
 	}
-	err := r.Journal.Apply(leftOutOf(r.change), run.RoundEnded{
+	err := r.Journal.Apply(leftOutOf(r.change), run.PackagesAdded{Packages: r.newPackages}, run.RoundEnded{
 		Type: r.loop.Type, Team: r.team, Unread: r.hasNothingToRead(), Findings: r.answered(), Holding: r.holding, QA: r.qaAnswer,
 	})
 	if err != nil {

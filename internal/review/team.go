@@ -86,7 +86,7 @@ func (r *round) readings() []reading {
 func (r *round) read(ctx context.Context, given reading) ([]opinion, error) {
 	shared := prompt.Render(prompt.Review{
 		Setting: r.job, Round: r.number, Whole: r.loop.Whole && !r.delta, Delta: r.delta, Part: given.index + 1, Parts: given.count,
-		Diff: given.part.Diff(), LeftOut: r.leftOut(), Fixed: given.toConfirm,
+		Diff: given.part.Diff(), LeftOut: r.leftOut(), NewPackages: r.unseenPackages, Fixed: given.toConfirm,
 		Settled: r.issuesIn(issue.Fixed, issue.Informational, issue.Withdrawn, issue.Dismissed),
 	})
 	opinions := []opinion{{side: issue.Second, focus: protocol.FocusAll}}

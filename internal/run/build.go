@@ -23,6 +23,8 @@ type Build struct {
 	ReviewPlan bool        `json:"review_plan,omitempty"`
 	// BaseSettled says that the checks passed on the base, or that --red-ok excused them.
 	BaseSettled bool `json:"base_settled,omitempty"`
+	// RedOK says that the task is to mend the checks.
+	RedOK bool `json:"red_ok,omitempty"`
 	// Document is the plan in prose, as given or as its review left it.
 	Document string `json:"document,omitempty"`
 	// PlanAttempt counts the plans that were asked for and are not the one to use.
@@ -74,16 +76,6 @@ func (s *state) editPlan(edit func(*Build)) error {
 		return impossible("change its plan now")
 	}
 	edit(s.Build)
-	return nil
-}
-
-// BaseSettled says that the checks passed on the base, or that --red-ok excused them. It means nothing to a review.
-type BaseSettled struct{}
-
-func (BaseSettled) applyTo(s *state) error {
-	if s.Build != nil {
-		s.Build.BaseSettled = true
-	}
 	return nil
 }
 

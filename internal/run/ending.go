@@ -35,6 +35,16 @@ func (r Run) Unreviewable(files []string) *Stop {
 	return &Stop{Outcome: result.NeedsDecision, Reason: "There is nothing to review, so nobody has signed off.", Problem: fault.New(fault.Unreviewable, message, cure)}
 }
 
+// WithTaskCure gives a task whose change is too large to review a cure that it can follow. Other errors stay as they are.
+func (r Run) WithTaskCure(err error) error {
+	if err == nil || r.Subject() != Task || fault.From(err).Kind != fault.TooLarge {
+		return err
+	}
+	return fault.New(fault.TooLarge, err.Error(), fmt.Sprintf(
+		"delete what does not belong in %s, and resume; or list what needs no review in `exclude`, and resume with --reconfigure; or `twofold discard %s` and split the task",
+		r.PathOf(r.s.ID), r.s.ID))
+}
+
 // MainCause picks from joined errors the one to report: a failure comes before a Stop.
 func MainCause(err error) error {
 	joined, ok := err.(interface{ Unwrap() []error }) //nolint:errorlint // Only the outermost join is a list of separate events.
@@ -102,9 +112,9 @@ func (s *state) verdict() (result.Outcome, string) {
 	case s.subject() == Review:
 		return result.Clean, "Both sides signed off."
 	case s.Delivery.Done:
-		return result.Clean, fmt.Sprintf("QA and both sides signed off, and the change is merged into %s.", s.Into)
+		return result.Clean, fmt.Sprintf("QA and both sides signed off, and the change is merged into %s.%s", s.Into, s.ignoredRed())
 	}
-	return result.Clean, fmt.Sprintf("QA and both sides signed off. The change waits on the branch %s.", s.Branch)
+	return result.Clean, fmt.Sprintf("QA and both sides signed off. The change waits on the branch %s.%s", s.Branch, s.ignoredRed())
 }
 
 func (s *state) verdictOnFindings() (result.Outcome, string) {

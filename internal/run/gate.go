@@ -18,7 +18,7 @@ type Gate struct {
 	Checks    []result.Check `json:"checks,omitempty"`
 	// WaivedAt is a review's commit that needs no checks, since only documents have changed.
 	WaivedAt git.ID `json:"waived_at,omitempty"`
-	// WasGreen says, for each check that a review has tried, whether it passed before Twofold could break it.
+	// WasGreen says, for each check of which that is known, whether it passed before Twofold could break it.
 	WasGreen map[string]bool    `json:"was_green,omitempty"`
 	QA       *protocol.QAAnswer `json:"qa,omitempty"`
 	// QAOpen says that QA failed and nothing has been changed for it since.
@@ -32,7 +32,7 @@ type Gate struct {
 	Appearances map[string]int `json:"appearances,omitempty"`
 	// BaseOutput lists, sorted, the files that git does not ignore and that setup or the checks write even without the change.
 	BaseOutput []string `json:"base_output,omitempty"`
-	// LockedAt is the last commit of lock files that setup or the checks wrote.
+	// LockedAt is the last commit of lock files that relock, setup or the checks wrote.
 	LockedAt git.ID `json:"locked_at,omitempty"`
 }
 
@@ -54,7 +54,19 @@ func Red(checks []result.Check) []result.Check {
 func (r Run) HasChecks() bool { return r.s.hasChecks() }
 
 func (s *state) hasChecks() bool {
-	return s.stage() == issue.StageChange && s.subject() != ReadOnlyReview && len(s.Config.Checks) > 0
+	return s.stage() == issue.StageChange && len(s.commands().Checks) > 0
+}
+
+// hasGate also counts a relock, which is red like a check if it fails.
+func (s *state) hasGate() bool {
+	return s.hasChecks() || s.stage() == issue.StageChange && len(s.commands().Relock) > 0
+}
+
+func (s *state) forgetChecks() {
+	s.Gate.CheckedAt = ""
+	if s.Loop.Fix == nil || s.Config.Checks != nil && !s.hasGate() {
+		s.Gate.Checks = nil // A fixer that is at work on them still needs their output.
+	}
 }
 
 // HasQA says whether there is a task for QA to judge what is under review against.
@@ -65,7 +77,7 @@ func (s *state) hasQA() bool { return s.stage() == issue.StageChange && s.subjec
 func (s *state) qaOpen() bool { return s.hasQA() && s.Gate.QAOpen }
 
 func (s *state) red() []result.Check {
-	if !s.hasChecks() {
+	if !s.hasGate() {
 		return nil
 	}
 	return Red(s.Gate.Checks)
@@ -74,7 +86,7 @@ func (s *state) red() []result.Check {
 // checksDue says whether the head has yet to be checked: always for a task, and for a review after a fix.
 func (s *state) checksDue() bool {
 	switch {
-	case !s.hasChecks() || s.Gate.CheckedAt == s.head():
+	case !s.hasGate() || s.Gate.CheckedAt == s.head():
 		return false
 	case s.subject() == Task || len(s.red()) > 0:
 		return true
@@ -99,36 +111,22 @@ func (ChecksWaived) applyTo(s *state) error {
 	return nil
 }
 
-// NeedsBaseline says that a review has a red check, and does not know whether it was red before any fix.
-func (r Run) NeedsBaseline(checks []result.Check) bool {
-	return r.Subject() == Review && slices.ContainsFunc(checks, func(check result.Check) bool {
-		_, known := r.s.Gate.WasGreen[check.Command]
-		return !check.Passed && !known
-	})
-}
-
-// Checked enters the checks of a commit. Baseline is their result on a review's snapshot, where that was needed.
+// Checked enters the checks of a commit. Baseline is their result before the run's edits, where that was needed.
 type Checked struct {
 	Commit           git.ID
 	Checks, Baseline []result.Check
 }
 
 func (c Checked) applyTo(s *state) error {
-	gate := &s.Gate
-	gate.CheckedAt = c.Commit
-	gate.Checks = slices.Clone(c.Checks)
-	if s.subject() == Task {
-		return nil
+	if s.subject() != Task {
+		// A review checks its snapshot only when it must, and guards whatever it has seen pass.
+		s.learnBaseline(slices.DeleteFunc(slices.Clone(c.Checks), func(check result.Check) bool { return !check.Passed }))
 	}
-	if gate.WasGreen == nil {
-		gate.WasGreen = map[string]bool{}
-	}
+	s.learnBaseline(c.Baseline)
+	s.Gate.CheckedAt = c.Commit
+	s.Gate.Checks = slices.Clone(c.Checks)
 	for i, check := range c.Checks {
-		if _, known := gate.WasGreen[check.Command]; !known {
-			redBefore := slices.ContainsFunc(c.Baseline, func(old result.Check) bool { return old.Command == check.Command && !old.Passed })
-			gate.WasGreen[check.Command] = check.Passed || !redBefore
-		}
-		gate.Checks[i].RedBefore = !check.Passed && !gate.WasGreen[check.Command]
+		s.Gate.Checks[i].RedBefore = !check.Passed && !(Run{s}).Gates(check)
 	}
 	return nil
 }
@@ -155,16 +153,19 @@ func (c CommandsWrote) applyTo(s *state) error {
 // IsCommandOutput says that something has appeared twice while commands ran. Once, it may have been a person's doing.
 func (r Run) IsCommandOutput(name string) bool { return r.s.Gate.Appearances[name] > 1 }
 
-// MayCommitLocks says that lock files which the checks of the head write may be added to the change.
+// MayCommitLocks says that lock files which commands write for the head may be added to the change.
 // That is done once in a row, so that a lock file which never settles cannot keep the run going.
 func (r Run) MayCommitLocks() bool {
 	return r.s.Step == StepJudge && r.s.Loop.Judging == "" && r.s.Gate.LockedAt != r.Head()
 }
 
-// LocksCommitted adds to the change the lock files that setup or the checks wrote.
+// LocksCommitted adds to the change the lock files that relock, setup or the checks wrote.
 type LocksCommitted struct{ Commit git.ID }
 
 func (c LocksCommitted) applyTo(s *state) error {
+	if s.Step == StepCode {
+		return s.setHead(s.ID, c.Commit)
+	}
 	if !(Run{s}).MayCommitLocks() {
 		return impossible("commit lock files now")
 	}

@@ -54,10 +54,14 @@ func (c Configured) applyTo(s *state) error {
 	for i := range s.Worktrees {
 		s.Worktrees[i].SetUpAt = ""
 	}
-	s.Gate.CheckedAt = ""
-	if s.Loop.Fix == nil || len(c.Config.Checks) == 0 {
-		s.Gate.Checks = nil // A fixer that is at work on them still needs their output.
-	}
+	s.Detection = Detection{Manifests: s.Detection.Manifests}
+	s.forgetBaseline()
+	return s.checkAgain()
+}
+
+// checkAgain takes back a pass that was earned under other checks, unless its delivery has begun.
+func (s *state) checkAgain() error {
+	s.forgetChecks()
 	notBegun := s.Delivery == Delivery{NoMerge: s.Delivery.NoMerge}
 	if s.Step == StepDeliver && s.subject() == Task && notBegun {
 		return s.moveTo(StepJudge)
@@ -67,10 +71,13 @@ func (c Configured) applyTo(s *state) error {
 
 // Flags are the settings that a command line gave. Zero means that none did.
 type Flags struct {
-	Rounds       int     `json:"rounds,omitempty"`
-	Jobs         int     `json:"jobs,omitempty"`
-	Budget       float64 `json:"budget,omitempty"`
-	CommitPrefix string  `json:"commit_prefix,omitempty"`
+	Rounds int      `json:"rounds,omitempty"`
+	Jobs   int      `json:"jobs,omitempty"`
+	Budget float64  `json:"budget,omitempty"`
+	Checks []string `json:"checks,omitempty"`
+	// IgnoreRed lets a check that is red on the base gate nothing.
+	IgnoreRed    bool   `json:"ignore_red,omitempty"`
+	CommitPrefix string `json:"commit_prefix,omitempty"`
 }
 
 // FlagsGiven lays a command line over the settings. Its Rounds count from the rounds that are done.
@@ -84,13 +91,18 @@ func (c FlagsGiven) applyTo(s *state) error {
 	s.Flags.Jobs = cmp.Or(c.Jobs, s.Flags.Jobs)
 	s.Flags.Budget = cmp.Or(c.Budget, s.Flags.Budget)
 	s.Flags.CommitPrefix = cmp.Or(c.CommitPrefix, s.Flags.CommitPrefix)
+	s.Flags.IgnoreRed = s.Flags.IgnoreRed || c.IgnoreRed
 	s.KeepRounds = s.KeepRounds || c.KeepRounds
 	s.obeyFlags()
 	if c.Rounds > 0 {
 		loop := s.activeLoop()
 		loop.Limit = loop.Rounds + c.Rounds
 	}
-	return nil
+	if c.Checks == nil || slices.Equal(c.Checks, s.Flags.Checks) {
+		return nil
+	}
+	s.Flags.Checks = c.Checks
+	return s.checkAgain()
 }
 
 func (s *state) obeyFlags() {

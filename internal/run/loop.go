@@ -38,6 +38,8 @@ type Loop struct {
 	Reviewed git.ID `json:"reviewed,omitempty"`
 	// NotReviewed says why each left-out file was.
 	NotReviewed map[string]string `json:"not_reviewed,omitempty"`
+	// NewPackages lists what the change adds to the lock files.
+	NewPackages []string `json:"new_packages,omitempty"`
 	// Proofs holds the attempts of the round under way, by the key of the prover's call.
 	Proofs map[string]ProofAttempt `json:"proofs,omitempty"`
 
@@ -112,6 +114,7 @@ type Due int
 const (
 	DueFix Due = iota
 	DueRound
+	DueDetection
 	DueChecks
 	DueNewFix
 	DueStop
@@ -138,6 +141,8 @@ func (s *state) nextInLoop(hasSkill bool) Move {
 		return Move{Due: DueRound}
 	case s.subject() == ReadOnlyReview && loop.Rounds > 0:
 		return Move{Due: DuePass}
+	case s.detectionDue():
+		return Move{Due: DueDetection}
 	case s.checksDue():
 		return Move{Due: DueChecks}
 	case len(s.fixable(hasSkill)) > 0 || len(s.gateReasons()) > 0:
@@ -177,7 +182,7 @@ func (Passed) applyTo(s *state) error {
 	if s.Step != StepJudge || s.nextInLoop(true).Due != DuePass {
 		return impossible("deliver a change that has not passed")
 	}
-	if s.subject() == Review && len(s.Config.Checks) == 0 && s.head() != s.Target.Snapshot {
+	if s.subject() == Review && len(s.commands().Checks) == 0 && s.head() != s.Target.Snapshot {
 		s.note("There are no checks, so the fixes were reviewed but not tested.")
 	}
 	return s.moveTo(StepDeliver)
@@ -212,4 +217,5 @@ func (s *state) rebase(base, reviewed git.ID) {
 	s.Base = base
 	s.Loop.From = base
 	s.Loop.Reviewed = reviewed
+	s.forgetBaseline()
 }

@@ -16,7 +16,8 @@ func (r Run) Result() result.Result {
 		Version: result.Version, ID: s.ID, Kind: s.Kind, Outcome: s.Outcome, Reason: s.Reason, Error: s.Error,
 		Title: s.Title, Task: s.Task, Type: s.Loop.Type, Started: s.Started, Updated: s.Updated,
 		Merged: r.Subject() == Task && s.Delivery.Done, Branch: string(s.Branch), Base: string(s.Base), Head: string(r.Head()),
-		Rounds: s.Loop.Rounds, Usage: r.Spent(), Next: r.NextCommand(), Checks: s.Gate.Checks, QA: s.Gate.QA, Notes: s.Notes,
+		Rounds: s.Loop.Rounds, Usage: r.Spent(), Next: r.NextCommand(), Checks: s.Gate.Checks, QA: s.Gate.QA, Notes: slices.Concat(s.Notes, s.standingNotes()),
+		NotChecked: s.unchecked(), NewPackages: s.Loop.NewPackages,
 		NotReviewed: append([]string{}, slices.Sorted(maps.Keys(s.Loop.NotReviewed))...), NotReviewedWhy: s.Loop.NotReviewed,
 		Issues: append([]issue.Issue{}, s.Issues...), Decisions: s.Decisions, Reviewers: []string{}, Calls: []result.Call{},
 	}

@@ -102,3 +102,11 @@ func (c RoundEnded) applyTo(s *state) error {
 	}
 	return nil
 }
+
+// PackagesAdded names all that the change, as it now stands, adds to the lock files.
+type PackagesAdded struct{ Packages []string }
+
+func (c PackagesAdded) applyTo(s *state) error {
+	s.activeLoop().NewPackages = c.Packages
+	return nil
+}

@@ -55,6 +55,8 @@ type state struct {
 	// Worktrees begins with the run's own, whose Head is the run's head.
 	Worktrees []Worktree `json:"worktrees"`
 
+	Detection Detection `json:"detection,omitzero"`
+
 	Build    *Build   `json:"build,omitempty"`
 	Target   *Target  `json:"target,omitempty"`
 	Loop     Loop     `json:"loop"`

@@ -79,7 +79,7 @@ func OfTask(order TaskOrder, title string, base git.ID) Run {
 		Kind: result.KindTask, Title: title, Task: order.Text, Step: StepPlan, Into: order.Into, Base: base,
 		Worktrees: []Worktree{{Head: base}}, Loop: Loop{Scope: Scope{From: base}}, Delivery: Delivery{NoMerge: order.NoMerge},
 		Build: &Build{
-			Planner: cmp.Or(order.Planner, PlannerAuto), ReviewPlan: order.ReviewPlan, BaseSettled: order.RedOK,
+			Planner: cmp.Or(order.Planner, PlannerAuto), ReviewPlan: order.ReviewPlan, BaseSettled: order.RedOK, RedOK: order.RedOK,
 			Document: order.Document, Subtasks: notBegun(order.Subtasks),
 		},
 	}}

@@ -108,7 +108,7 @@ func (s *state) hasSoundRecords() bool {
 // hasWholeChecks allows fewer results than checks only beside a failure, such as that of setup.
 func (s *state) hasWholeChecks() bool {
 	failed := slices.ContainsFunc(s.Gate.Checks, func(check result.Check) bool { return !check.Passed })
-	return s.Gate.CheckedAt == "" || failed || len(s.Gate.Checks) >= len(s.Config.Checks)
+	return s.Gate.CheckedAt == "" || failed || len(s.Gate.Checks) >= len(s.commands().Checks)
 }
 
 func (s *state) isTrueToItsStep() bool {

@@ -94,6 +94,10 @@ func (d CallDir) Begin(shared, own string) (*Log, error) {
 	if err := errors.Join(sharedErr, ownErr, prompt.Close()); err != nil {
 		return nil, err
 	}
+	return d.openLog()
+}
+
+func (d CallDir) openLog() (*Log, error) {
 	file, err := os.OpenFile(d.File(OutputFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, safefile.FileMode)
 	return &Log{file: file, tail: proc.NewTail(logTailBytes)}, err
 }

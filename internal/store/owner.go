@@ -26,11 +26,12 @@ type Owner struct {
 	id    string
 	lock  *flock.Flock
 
-	saving  sync.Mutex
-	noting  sync.Mutex
-	current atomic.Pointer[run.Run]
-	events  eventLog
-	watcher event.Sink
+	saving    sync.Mutex
+	noting    sync.Mutex
+	numbering sync.Mutex
+	current   atomic.Pointer[run.Run]
+	events    eventLog
+	watcher   event.Sink
 }
 
 // OwnedError says that another process has the run.

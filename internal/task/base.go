@@ -2,19 +2,11 @@ package task
 
 import (
 	"context"
-	"fmt"
-	"strings"
+	"slices"
 
-	"twofold/internal/fault"
-	"twofold/internal/result"
+	"twofold/internal/detect"
 	"twofold/internal/run"
 	"twofold/internal/workspace"
-)
-
-const (
-	// commandNotFound is the exit code that POSIX gives a shell for it.
-	commandNotFound  = 127
-	shownOutputLines = 30
 )
 
 // checkBase opens the run's own worktree, and fails if the checks are red before any change.
@@ -23,37 +15,70 @@ func (b *builder) checkBase(ctx context.Context) (*workspace.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.run().Build().BaseSettled || len(b.run().Config().Checks) == 0 {
+	if b.run().Detection().IsNested {
+		// Only the plan tells which projects matter.
+		select {
+		case <-b.planned:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+	base := b.run().Base()
+	if b.run().Build().BaseSettled || len(b.run().CommandsAt(base).Checks) == 0 {
+		if main.Head() != base {
+			return main, nil
+		}
 		// QA will need it, and now it costs no time.
 		return main, main.Prepare(ctx)
 	}
-	checks, err := main.Check(ctx, main.Head())
-	if base := b.run().Base(); err == nil && len(run.Red(checks)) > 0 && main.Head() != base {
-		// A person's edit may have mended the base, or be what is red. That is the fixer's to mend.
-		checks, err = main.Check(ctx, base)
+	if main.Head() != base {
+		// A person's edit may have mended the base. If it is what is red, that is the fixer's to mend.
+		checks, err := main.Check(ctx, main.Head())
+		if err != nil {
+			return nil, err
+		}
+		if len(run.Red(checks)) == 0 {
+			return main, b.Journal.Apply(run.RedExcused{})
+		}
 	}
+	checks, err := main.Check(ctx, base)
 	if err != nil {
 		return nil, err
 	}
-	if red := run.Red(checks); len(red) > 0 {
-		return nil, redBase(red)
+	if err := b.run().RefuseRedBase(checks); err != nil {
+		return nil, err
 	}
-	return main, b.Journal.Apply(run.BaseSettled{})
+	return main, b.Journal.Apply(run.BaseSettled{Checks: checks})
 }
 
-func redBase(red []result.Check) error {
-	message := "the checks are red on the base, before any change:"
-	cure := "if the task is to mend them, resume with --red-ok; if the worktree lacks something, set `setup` or `copy` and resume with --reconfigure; otherwise mend the base and start again"
-	for _, check := range red {
-		message += fmt.Sprintf("\n$ %s\n%s", check.Command, lastLines(check.Output))
-		if check.ExitCode == commandNotFound {
-			cure = "a command was not found: install it and resume, or correct `checks` or `setup` and resume with --reconfigure; if the task is to create it, use --red-ok"
-		}
+// detect finds the commands that the plan, and the commits so far, call for.
+func (b *builder) detect(ctx context.Context) error {
+	if !b.run().Detects() {
+		return nil
 	}
-	return fault.New(fault.Checks, message, cure)
+	found, err := detect.Commands(ctx, b.Repo.Dir, b.run())
+	if err != nil {
+		return err
+	}
+	return b.Journal.Apply(found)
 }
 
-func lastLines(output string) string {
-	lines := strings.Split(output, "\n")
-	return strings.Join(lines[max(0, len(lines)-shownOutputLines):], "\n")
+// prepareForLaterCoders gives them the projects and the dependencies that a subtask has added.
+// A relock that fails is left to the checks, which run it again.
+func (b *builder) prepareForLaterCoders(ctx context.Context) error {
+	notBegun := func(subtask run.Subtask) bool { return subtask.Commit == "" && subtask.Worktree == "" }
+	if !slices.ContainsFunc(b.run().Build().Subtasks, notBegun) {
+		return nil
+	}
+	main, err := b.checkedMain()
+	if err != nil {
+		return err
+	}
+	b.landing.Lock()
+	defer b.landing.Unlock()
+	if err := b.detect(ctx); err != nil {
+		return err
+	}
+	_, err = main.Relock(ctx)
+	return err
 }

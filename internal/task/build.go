@@ -75,6 +75,8 @@ type builder struct {
 	pool *pool
 	// checkedMain waits for the run's own worktree, with the base checked.
 	checkedMain func() (*workspace.Workspace, error)
+	// planned is closed once the commands for the plan are known.
+	planned chan struct{}
 	// landing makes subtasks reach the branch one at a time.
 	landing sync.Mutex
 	trial   messageTrial
@@ -84,7 +86,7 @@ func (b *builder) run() run.Run { return b.Journal.Run() }
 
 // Build plans and codes the task. The base is checked meanwhile, and a red one stops everything at once.
 func Build(ctx context.Context, with Means) error {
-	b := &builder{Means: with}
+	b := &builder{Means: with, planned: make(chan struct{})}
 	if err := b.tryMessages(ctx); err != nil {
 		return err
 	}
@@ -127,11 +129,18 @@ func (b *builder) planAndCode(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := b.detect(ctx); err != nil {
+		return err
+	}
+	close(b.planned)
 	b.Journal.Emit(event.Entered{Phase: event.PhaseCode})
 	subtasks := b.run().Build().Plan()
 	b.pool.limit(len(subtasks))
 	err := schedule.Run(ctx, plan.Items(subtasks), b.run().Config().Jobs, func(ctx context.Context, id string) error {
 		err := b.do(ctx, id)
+		if err == nil {
+			err = b.prepareForLaterCoders(ctx)
+		}
 		if err != nil && ctx.Err() == nil && len(subtasks) > 1 {
 			// The run reports one failure, and only once the other coders have ended.
 			b.Journal.Say(fmt.Sprintf("The subtask %q has stopped: %s", id, text.Line(err.Error(), 300)))

@@ -135,7 +135,7 @@ func (j job) question(ctx context.Context) calls.Question {
 		Input: protocol.Input{Subtask: &subtask.Subtask},
 		Prompt: prompt.Render(prompt.Code{
 			Setting:  j.Agents.Setting(ctx, protocol.TypeCode, subtask.Files()),
-			Document: build.Document, Subtask: subtask.Subtask, Others: others, Checks: current.Config().Checks,
+			Document: build.Document, Subtask: subtask.Subtask, Others: others, Checks: current.Commands().Checks,
 		}),
 	}
 }

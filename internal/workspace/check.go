@@ -3,37 +3,55 @@ package workspace
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"twofold/internal/git"
+	"twofold/internal/proc"
 	"twofold/internal/project"
 	"twofold/internal/result"
 	"twofold/internal/run"
-	"twofold/internal/text"
+	"twofold/internal/safefile"
+	"twofold/internal/store"
 )
 
-// Check runs the project's checks on a commit, with nothing beside it but what copy and setup make for it.
-// The workspace is then at its head again. If they wrote lock files that the change needs, those are a new head, which is yet to be checked.
-func (w *Workspace) Check(ctx context.Context, commit git.ID) (checks []result.Check, err error) {
+// try is one pass over some checks.
+type try struct {
+	commit   git.ID
+	commands []string
+	// isAlone has each check wait until no other of the repository is running.
+	isAlone bool
+
+	checks []result.Check
+	// setupFailed says that checks has only the failure of setup.
+	setupFailed bool
+	// wroteFiles says that one check may have needed what another wrote. It is known only of a red try.
+	wroteFiles bool
+	// wasShared says that another check began while a red one ran.
+	wasShared bool
+}
+
+// tryChecks runs them with nothing beside the commit but what copy and setup make for it. It returns what was removed for that.
+func (w *Workspace) tryChecks(ctx context.Context, t *try) (removed files, err error) {
 	removed, left, err := w.sweep(ctx)
 	if err != nil {
 		return nil, err
 	}
-	err = w.chore(ctx, run.ChoreCommands, func(git.Worktree) ([]run.Change, error) {
-		if err := w.visit(ctx, commit); err != nil {
+	return removed, w.chore(ctx, run.ChoreCommands, func(git.Worktree) ([]run.Change, error) {
+		if err := w.visit(ctx, t.commit); err != nil {
 			return nil, err
 		}
-		failure := w.set.Guard.Around(ctx, func(env []string) (err error) {
-			checks, err = w.setUpAndCheck(ctx, commit, left, env)
-			return err
-		})
-		locked, err := w.settleCommands(outlasting(ctx, failure), commit, failure == nil && len(run.Red(checks)) == 0)
+		failure := w.set.Guard.Around(ctx, func(env []string) error { return w.setUpAndCheck(ctx, t, left, env) })
+		passed := failure == nil && !slices.ContainsFunc(t.checks, w.run().Gates)
+		locked, err := w.settleCommands(outlasting(ctx, failure), t.commit, passed)
 		if err = errors.Join(failure, err); err != nil || locked == "" {
 			return nil, err
 		}
 		return []run.Change{run.LocksCommitted{Commit: locked}}, nil
 	})
-	return withHint(checks, removed), err
 }
 
 // outlasting lets the tidying after an interrupted command finish.
@@ -57,23 +75,84 @@ func (w *Workspace) visit(ctx context.Context, commit git.ID) error {
 	return nil
 }
 
-func (w *Workspace) setUpAndCheck(ctx context.Context, commit git.ID, beside files, env []string) (checks []result.Check, err error) {
-	err = w.setUpForChecks(ctx, commit, beside, env)
-	if broken, ok := errors.AsType[*setupError](err); ok && w.isCodeToBlame(ctx, commit) {
-		return []result.Check{broken.outcome}, nil
+func (w *Workspace) setUpAndCheck(ctx context.Context, t *try, beside files, env []string) error {
+	err := w.setUpForChecks(ctx, t.commit, beside, env)
+	if broken, ok := errors.AsType[*setupError](err); ok && w.isCodeToBlame(ctx, t.commit) {
+		t.checks = []result.Check{broken.outcome}
+		t.setupFailed = true
+		return nil
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for _, command := range w.run().Config().Checks {
-		var check result.Check
-		if check, err = w.shell(ctx, w.checkName(commit), command, env); err != nil {
-			break
+	about, err := w.describeChange(ctx, t.commit)
+	for _, command := range t.commands {
+		if err == nil {
+			err = w.runCheck(ctx, t, command, slices.Concat(env, about))
 		}
-		checks = append(checks, check)
+	}
+	if err == nil && len(t.checks) > 1 && len(run.Red(t.checks)) > 0 {
+		t.wroteFiles, err = w.checksWroteFiles(ctx)
 	}
 	enterErr := w.enterOutput(context.WithoutCancel(ctx), nil)
-	return checks, errors.Join(err, enterErr, w.dropReproduced())
+	return errors.Join(err, enterErr, w.dropReproduced())
+}
+
+// describeChange gives the variables that tell a check what it is to judge.
+func (w *Workspace) describeChange(ctx context.Context, commit git.ID) (env []string, err error) {
+	base := w.run().Base()
+	var changes []git.Change
+	if commit != base {
+		if changes, err = w.tree.Changes(ctx, base, commit); err != nil {
+			return nil, err
+		}
+	}
+	var lines []byte
+	for _, name := range git.Paths(changes) {
+		if strings.ContainsAny(name, "\r\n") {
+			name = strconv.Quote(name)
+		}
+		lines = append(lines, name+"\n"...)
+	}
+	list := filepath.Join(w.run().ScratchDir(), w.name+".changed")
+	if err := os.MkdirAll(filepath.Dir(list), safefile.DirMode); err != nil {
+		return nil, err
+	}
+	return []string{"TWOFOLD_BASE=" + string(base), "TWOFOLD_CHANGED_FILES=" + list}, os.WriteFile(list, lines, safefile.FileMode)
+}
+
+func (w *Workspace) runCheck(ctx context.Context, t *try, command string, env []string) error {
+	turn, err := w.takeTurn(ctx, t.isAlone)
+	if err != nil {
+		return err
+	}
+	check, err := w.shell(ctx, w.checkName(t.commit), command, env)
+	wasShared := turn.End()
+	t.wasShared = t.wasShared || wasShared && !check.Passed
+	t.checks = append(t.checks, check)
+	return err
+}
+
+// takeTurn waits no longer than one check may take, since the other run may be suspended.
+func (w *Workspace) takeTurn(ctx context.Context, isAlone bool) (*store.Turn, error) {
+	if isAlone {
+		waiting, stop := proc.WithTimeout(ctx, w.run().Config().CheckTimeout.Duration)
+		defer stop()
+		turn, err := w.set.Turns.BeginCheckAlone(waiting)
+		if waiting.Err() == nil || err == nil {
+			return turn, err
+		}
+	}
+	return w.set.Turns.BeginCheck(ctx)
+}
+
+func (w *Workspace) checksWroteFiles(ctx context.Context) (bool, error) {
+	made, err := w.appeared(ctx, nil)
+	if err != nil || slices.ContainsFunc(made, func(f file) bool { return !project.IsCache(f.name) }) {
+		return true, err
+	}
+	status, err := w.status(ctx)
+	return len(status.Edits) > 0, err
 }
 
 func (w *Workspace) setUpForChecks(ctx context.Context, commit git.ID, beside files, env []string) error {
@@ -81,7 +160,7 @@ func (w *Workspace) setUpForChecks(ctx context.Context, commit git.ID, beside fi
 	switch {
 	case err != nil || !due && !w.ledger.ChangedTracked:
 		return err
-	case w.hasNothingToSetUp():
+	case w.hasNothingToSetUp(commit):
 		return w.set.Journal.Apply(run.SetUp{Worktree: w.name, At: commit})
 	}
 	if commit != w.Head() {
@@ -105,19 +184,10 @@ func (w *Workspace) checkName(commit git.ID) string {
 	switch {
 	case w.branch == "":
 		return "check with the new test"
+	case commit != w.Head() && w.run().Subject() == run.Task:
+		return "check of the base"
 	case commit != w.Head():
 		return "check before the fix"
 	}
 	return "check"
-}
-
-// withHint tells the reader of a red check which files it may have missed.
-func withHint(checks []result.Check, removed files) []result.Check {
-	missed := removed.where(func(f file) bool { return !project.IsCache(f.name) }).tops()
-	for i, check := range checks {
-		if !check.Passed && len(missed) > 0 {
-			checks[i].Output += "\n[removed before the checks, since git does not track them and neither copy nor setup made them: " + text.List(missed) + "]"
-		}
-	}
-	return checks
 }

@@ -103,3 +103,5 @@ func equal[T any](t *testing.T, what string, got, want T) {
 		t.Errorf("%s: got %#v, want %#v", what, got, want)
 	}
 }
+
+func (j *journal) LogCommand(string, string) (io.Writer, func(string)) { return io.Discard, func(string) {} }

@@ -64,6 +64,8 @@ func (s stamp) is(kind uint32) bool { return s.Mode&unix.S_IFMT == kind }
 // Losing it costs only time and disk: setup runs again, and every file counts as somebody's.
 type ledger struct {
 	Files map[string]entry
+	// Commands are those of the setup that last ran to its end.
+	Commands []string
 	// Spoilt says that something which copy or setup made has been changed or removed.
 	Spoilt bool
 	// ChangedTracked says that setup also changed tracked files, which have been put back since.

@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"context"
+	"io"
 	"os"
 	"sync"
 
@@ -13,6 +14,7 @@ import (
 	"twofold/internal/parallel"
 	"twofold/internal/run"
 	"twofold/internal/safefile"
+	"twofold/internal/store"
 )
 
 // Journal is the run that the worktrees belong to.
@@ -21,6 +23,7 @@ type Journal interface {
 	Apply(...run.Change) error
 	// Dir is the run's directory, where copies are kept.
 	Dir() string
+	LogCommand(kind, label string) (output io.Writer, end func(failure string))
 	Emit(event.Event)
 	Say(line string)
 	Note(line string)
@@ -35,11 +38,18 @@ type Guard interface {
 	Beside(ctx context.Context, do func(env []string) error) error
 }
 
+// Turns knows of the checks of all the repository's runs.
+type Turns interface {
+	BeginCheck(context.Context) (*store.Turn, error)
+	BeginCheckAlone(context.Context) (*store.Turn, error)
+}
+
 // Set is the worktrees of one run. It is safe for concurrent use.
 type Set struct {
 	Journal Journal
 	Repo    git.Repo
 	Guard   Guard
+	Turns   Turns
 	// Secrets blanks keys in the output of commands.
 	Secrets *redact.Redactor
 

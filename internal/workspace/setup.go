@@ -23,7 +23,7 @@ func (w *Workspace) Prepare(ctx context.Context) error {
 	if err != nil || !due {
 		return err
 	}
-	if w.hasNothingToSetUp() {
+	if w.hasNothingToSetUp(w.Head()) {
 		return w.set.Journal.Apply(run.SetUp{Worktree: w.name, At: w.Head()})
 	}
 	if disturbed, _, err := w.Disturbed(ctx); err != nil || disturbed {
@@ -36,23 +36,41 @@ func (w *Workspace) Prepare(ctx context.Context) error {
 	return w.chore(ctx, run.ChoreCommands, func(git.Worktree) ([]run.Change, error) {
 		failure := w.set.Guard.Around(ctx, func(env []string) error { return w.setUp(ctx, w.Head(), all, env) })
 		_, err := w.settleCommands(context.WithoutCancel(ctx), w.Head(), false)
+		if _, isBroken := errors.AsType[*setupError](failure); isBroken && w.isCoders() && w.Head() != w.run().Origin() {
+			// An earlier subtask may be only half of what the build needs. The checks will tell.
+			w.set.Journal.Say("A coder goes on without `setup`, which fails on the work so far")
+			failure = nil
+		}
 		return nil, errors.Join(failure, err)
 	})
 }
 
-func (w *Workspace) hasNothingToSetUp() bool {
-	settings := w.run().Config()
-	return len(settings.Setup) == 0 && len(settings.Copy) == 0 && len(w.ledger.Files) == 0 && !w.ledger.Spoilt && !w.tree.HasSubmodules()
+func (w *Workspace) isCoders() bool { return slices.Contains(w.run().CoderWorktrees(), w.name) }
+
+func (w *Workspace) setupCommands(commit git.ID) []string {
+	commands := slices.Clone(w.run().CommandsAt(commit).Setup)
+	if w.isCoders() {
+		for _, spare := range w.run().SpareSetup() {
+			commands = append(commands, "("+spare+") || true")
+		}
+	}
+	return commands
+}
+
+func (w *Workspace) hasNothingToSetUp(commit git.ID) bool {
+	return len(w.setupCommands(commit)) == 0 && len(w.run().Config().Copy) == 0 && len(w.ledger.Files) == 0 && !w.ledger.Spoilt && !w.tree.HasSubmodules()
 }
 
 // setupIsDue is rule 2. What copy and setup made stands for another commit only if nobody has touched it,
 // it is nothing but dependencies, and nothing that they follow from has changed.
 func (w *Workspace) setupIsDue(ctx context.Context, commit git.ID) (bool, error) {
 	setUpAt := w.record().SetUpAt
+	commands := w.setupCommands(commit)
+	isNew := func(command string) bool { return !slices.Contains(w.ledger.Commands, command) }
 	switch {
-	case setUpAt == "" || w.ledger.Spoilt:
+	case setUpAt == "" || w.ledger.Spoilt || slices.ContainsFunc(commands, isNew):
 		return true, nil
-	case setUpAt == commit || w.hasNothingToSetUp():
+	case setUpAt == commit || w.hasNothingToSetUp(commit):
 		return false, nil
 	case !w.ledger.hasOnlyDependencies():
 		return true, nil
@@ -61,7 +79,6 @@ func (w *Workspace) setupIsDue(ctx context.Context, commit git.ID) (bool, error)
 	if err != nil || slices.ContainsFunc(changes, func(c git.Change) bool { return c.Submodule }) {
 		return true, err
 	}
-	commands := w.run().Config().Setup
 	if len(commands) == 0 {
 		return false, nil
 	}
@@ -98,10 +115,12 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID, beside files, env 
 	if err := w.copyIn(ctx); err != nil {
 		return err
 	}
-	if err := w.runSetup(ctx, commit, env); err != nil {
+	commands := w.setupCommands(commit)
+	if err := w.runSetup(ctx, commit, commands, env); err != nil {
 		enterErr := w.enterOutput(context.WithoutCancel(ctx), beside.where(isGift))
 		return errors.Join(err, enterErr)
 	}
+	w.ledger.Commands = commands
 	return w.enterSetup(ctx, commit, beside.where(isGift))
 }
 
@@ -129,8 +148,8 @@ func (w *Workspace) copyIn(ctx context.Context) error {
 	return errors.Join(err, w.saveLedger())
 }
 
-func (w *Workspace) runSetup(ctx context.Context, commit git.ID, env []string) error {
-	for _, command := range w.run().Config().Setup {
+func (w *Workspace) runSetup(ctx context.Context, commit git.ID, commands, env []string) error {
+	for _, command := range commands {
 		outcome, err := w.shell(ctx, "setup", command, env)
 		if err != nil {
 			return err
@@ -186,5 +205,6 @@ func (w *Workspace) setupCure(commit git.ID) string {
 	if current.Subject() != run.Task || commit == current.Base() {
 		return cure
 	}
-	return "if the change altered the dependencies but not the lock file, install them in " + current.PathOf(current.ID()) + " and resume\notherwise " + cure
+	return "if the change altered the dependencies but not the lock file, set `relock` and resume with --reconfigure, or install them in " +
+		current.PathOf(current.ID()) + " and resume\notherwise " + cure
 }

@@ -1,0 +1,26 @@
+package proc
+
+import (
+	"context"
+	"time"
+)
+
+// tick is the most that one suspension can count towards a time-out.
+const tick = 200 * time.Millisecond
+
+// WithTimeout is context.WithTimeout that counts only the time for which Twofold is awake.
+// While it is suspended, a child blocks on its output through no fault of its own.
+func WithTimeout(parent context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(parent)
+	go func() {
+		for left := limit; left > 0; left -= tick {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(min(left, tick)):
+			}
+		}
+		cancel(ErrTimeout)
+	}()
+	return ctx, func() { cancel(nil) }
+}

@@ -1,0 +1,113 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"twofold/internal/fault"
+	"twofold/internal/result"
+)
+
+const (
+	// CommandNotFound is the exit code that POSIX gives a shell for it.
+	CommandNotFound  = 127
+	shownOutputLines = 30
+)
+
+// BaseSettled says that a task may go on from its base, on which the checks had this result.
+type BaseSettled struct{ Checks []result.Check }
+
+func (c BaseSettled) applyTo(s *state) error {
+	if s.Build == nil {
+		return impossible("check a base that it does not have")
+	}
+	s.Build.BaseSettled = true
+	s.learnBaseline(c.Checks)
+	return nil
+}
+
+// RedExcused is --red-ok. It means nothing to a review.
+type RedExcused struct{}
+
+func (RedExcused) applyTo(s *state) error {
+	if s.Build != nil {
+		s.Build.BaseSettled = true
+		s.Build.RedOK = true
+	}
+	return nil
+}
+
+// learnBaseline keeps the first word on each check.
+func (s *state) learnBaseline(checks []result.Check) {
+	for _, check := range checks {
+		if s.Gate.WasGreen == nil {
+			s.Gate.WasGreen = map[string]bool{}
+		}
+		if _, known := s.Gate.WasGreen[check.Command]; !known {
+			s.Gate.WasGreen[check.Command] = check.Passed
+		}
+	}
+}
+
+// forgetBaseline is for a task whose base or settings are new. A review's snapshot stays what it was.
+func (s *state) forgetBaseline() {
+	if s.subject() == Task {
+		s.Gate.WasGreen = nil
+	}
+}
+
+func (s *state) ignoresRedBase() bool { return s.subject() != Task || s.Flags.IgnoreRed }
+
+// Gates says that a check is red, and is not known to be one that counts for nothing since it was red before the run's edits.
+func (r Run) Gates(check result.Check) bool {
+	wasGreen, known := r.s.Gate.WasGreen[check.Command]
+	return !check.Passed && (!known || wasGreen || !r.s.ignoresRedBase())
+}
+
+// NeedsBaseline says that a check is red, and that what follows depends on how it fared before the run's edits, which is not known.
+// A task's detected checks may not have been tried on its base, since only the change shows which of them apply.
+func (r Run) NeedsBaseline(checks []result.Check) bool {
+	matters := r.s.ignoresRedBase() || r.s.checksAreDetected() && !r.s.Build.RedOK
+	return matters && slices.ContainsFunc(checks, func(check result.Check) bool {
+		_, known := r.s.Gate.WasGreen[check.Command]
+		return !check.Passed && !known && slices.Contains(r.CommandsAt(r.Origin()).Checks, check.Command)
+	})
+}
+
+// RefuseRedBase stops a task over checks that are red on its base, unless a flag says what to make of them.
+func (r Run) RefuseRedBase(onBase []result.Check) error {
+	red := Red(onBase)
+	if len(red) == 0 || r.s.ignoresRedBase() || r.s.Build.RedOK {
+		return nil
+	}
+	message := "the checks are red on the base, before any change:"
+	cure := "if the task is to mend them, resume with --red-ok; to go on without them, with --ignore-red; " +
+		"if the worktree lacks something, set `setup` or `copy` and resume with --reconfigure; otherwise mend the base and start again"
+	for _, check := range red {
+		message += fmt.Sprintf("\n$ %s\n%s", check.Command, lastLines(check.Output))
+		if check.ExitCode == CommandNotFound {
+			cure = "a command was not found: install it and resume, or correct `checks` or `setup` and resume with --reconfigure; if the task is to create it, use --red-ok"
+		}
+	}
+	return fault.New(fault.Checks, message, cure)
+}
+
+func lastLines(output string) string {
+	lines := strings.Split(output, "\n")
+	return strings.Join(lines[max(0, len(lines)-shownOutputLines):], "\n")
+}
+
+// ignoredRed is a sentence for a task's verdict, or empty.
+func (s *state) ignoredRed() string {
+	var commands []string
+	for _, check := range s.Gate.Checks {
+		if check.RedBefore {
+			commands = append(commands, check.Command)
+		}
+	}
+	if len(commands) == 0 {
+		return ""
+	}
+	return " Red on the base too, and ignored with --ignore-red: " + strings.Join(commands, "; ")
+}
