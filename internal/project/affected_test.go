@@ -2,6 +2,7 @@ package project
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -40,16 +41,16 @@ func foldersOf(commands []string) string {
 func TestAChangeAffectsItsProjectAndThoseBuiltFromIt(t *testing.T) {
 	units := Detect(monorepo.tree())
 	for changed, want := range map[string]string{
-		"cron/main.go":              "cron",
-		"core/money/money.go":       "api core",
-		"core/schema.sql":           "api core",
-		"examples/use/main.go":      "examples/use",
-		"web/ui/button.tsx":         "web/app",
-		"web/admin/index.ts":        "web/admin",
-		"web/tsconfig.json":         "web/admin web/app",
-		"net/Lib/Cart.cs":           "net/Lib.Tests",
-		"scripts/release.py":        "",
-		"proto/shop.proto":          "api core cron examples/use web/admin web/app net/Lib.Tests",
+		"cron/main.go":         "cron",
+		"core/money/money.go":  "api core",
+		"core/schema.sql":      "api core",
+		"examples/use/main.go": "examples/use",
+		"web/ui/button.tsx":    "web/app",
+		"web/admin/index.ts":   "web/admin",
+		"web/tsconfig.json":    "web/admin web/app",
+		"net/Lib/Cart.cs":      "net/Lib.Tests",
+		"scripts/release.py":   "",
+		"proto/shop.proto":     "api core cron examples/use web/admin web/app net/Lib.Tests",
 	} {
 		if got := foldersOf(units.AffectedBy([]string{changed}).Commands().Checks); got != want {
 			t.Errorf("%s: got %q, want %q", changed, got, want)

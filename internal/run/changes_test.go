@@ -74,7 +74,11 @@ var effects = []struct {
 
 	// The plan.
 	{"settles a task's base", newTask, run.BaseSettled{}, fields{"build/base_settled": "true"}},
-	{"means nothing to a review", newReview, run.BaseSettled{}, fields{"build": absent}},
+	{"means nothing to a review", newReview, run.RedExcused{}, fields{"build": absent}},
+	{"excuses a task's base", newTask, run.RedExcused{}, fields{"build/base_settled": "true", "build/red_ok": "true"}},
+	{"learns how the base fared", newTask, run.BaseSettled{Checks: []result.Check{{Command: "lint"}}}, fields{"gate/was_green/lint": "false"}},
+	{"holds for the head", newReview, run.Detected{Unchecked: []string{"a.rb"}}, fields{"detection/unchecked": "[a.rb]"}},
+	{"replaces the list", newReview, run.PackagesAdded{Packages: []string{"a 1"}}, fields{"loop/new_packages": "[a 1]"}},
 	{"counts the plan", newTask, run.PlanRefused{}, fields{"build/plan_attempt": "1"}},
 	{"enters the subtasks", newTask, run.Planned{Subtasks: subtasks}, fields{"build/subtasks/0/id": "api", "step": "plan"}},
 	{"opens the plan's review", after(planned, run.WorktreeWanted{Name: planWorktree, At: base}), run.PlanCommitted{Document: "The plan", Commit: head},
@@ -152,7 +156,7 @@ var effects = []struct {
 	{"settles a fix that holds", after(fixed, run.RoundBegan{}), run.RoundEnded{Holding: map[string]bool{"1": true}, QA: qaPass}, fields{"issues/0/state": "fixed"}},
 	{"reopens a fix that nobody confirmed", after(fixed, run.RoundBegan{}), run.RoundEnded{QA: qaPass}, fields{"issues/0/state": "open"}},
 	{"notes that a review's fixes were not tested",
-		after(reviewFixed, configured(func(c *config.Config) { c.Checks = nil }), run.RoundBegan{}, run.RoundEnded{Holding: map[string]bool{"1": true}}),
+		after(reviewFixed, configured(func(c *config.Config) { c.Checks = []string{} }), run.RoundBegan{}, run.RoundEnded{Holding: map[string]bool{"1": true}}),
 		run.Passed{}, fields{"step": "deliver", "notes": "[There are no checks, so the fixes were reviewed but not tested.]"}},
 	{"drops the round under way", busy, run.EditedByHand{Stage: issue.StageChange, Head: newHead, Base: base},
 		fields{"worktrees/0/head": string(newHead), "loop/judging": absent, "loop/proofs": absent}},

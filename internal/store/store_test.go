@@ -160,7 +160,7 @@ func TestUnreadableStateNamesItsCure(t *testing.T) {
 func TestFind(t *testing.T) {
 	s := store.In(t.TempDir())
 	failed := run.Ended{Cause: errors.New("broken")}
-	clean := []run.Change{run.RoundBegan{}, run.RoundEnded{}, run.Passed{}, run.Delivered{}, run.CleanedUp{}, run.Ended{}}
+	clean := []run.Change{run.Detected{}, run.RoundBegan{}, run.RoundEnded{}, run.Passed{}, run.Delivered{}, run.CleanedUp{}, run.Ended{}}
 	there := t.TempDir()
 	ok(t, os.Mkdir(filepath.Join(there, ".git"), 0o700))
 	ok(t, begin(t, s, "aa1", "/here").Apply(failed))

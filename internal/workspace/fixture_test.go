@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -104,4 +105,6 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func (j *journal) LogCommand(string, string) (io.Writer, func(string)) { return io.Discard, func(string) {} }
+func (j *journal) LogCommand(string, string) (io.Writer, func(string)) {
+	return io.Discard, func(string) {}
+}

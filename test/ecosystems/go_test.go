@@ -1,0 +1,59 @@
+package ecosystems
+
+import (
+	"archive/zip"
+	"bytes"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"twofold/internal/testkit/rig"
+)
+
+func goWorld(t *testing.T, files map[string]string) *rig.World {
+	t.Helper()
+	skipIfShort(t)
+	w := world(t, files, "go")
+	// With an empty cache, each test would build the standard library.
+	cache, err := exec.Command("go", "env", "GOCACHE").Output()
+	must(t, err)
+	w.Env = append(w.Env, "GOCACHE="+strings.TrimSpace(string(cache)), "GOPROXY=file://"+w.Work+"/proxy", "GOSUMDB=off", "GOFLAGS=-modcacherw", "GOTOOLCHAIN=local", "CGO_ENABLED=0")
+	shell(t, w, "go telemetry off")
+	return w
+}
+
+func TestAGoModuleGainsADependency(t *testing.T) {
+	w := goWorld(t, map[string]string{"api/go.mod": "module shop.test/api\n\ngo 1.22\n", "api/api.go": "package api\n"})
+	const manifest = "module libs.test/pad\n"
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for name, content := range map[string]string{"go.mod": manifest, "pad.go": "package pad\n"} {
+		file, err := archive.Create("libs.test/pad@v1.2.0/" + name)
+		must(t, err)
+		_, err = file.Write([]byte(content))
+		must(t, err)
+	}
+	must(t, archive.Close())
+	for extension, content := range map[string]string{"zip": packed.String(), "mod": manifest, "info": `{"Version": "v1.2.0"}`} {
+		w.Write("../proxy/libs.test/pad/@v/v1.2.0."+extension, content)
+	}
+
+	run := task(w, `cd api; echo 'require libs.test/pad v1.2.0' >> go.mod; echo 'import _ "libs.test/pad"' >> api.go`, "false")
+	want(t, "new packages", run.NewPackages, "libs.test/pad v1.2.0")
+	want(t, "merged files", strings.Fields(w.Git("diff", "--name-only", run.Base, "main")), "api/api.go", "api/go.mod", "api/go.sum")
+}
+
+func TestAGoWorkspaceChecksTheModulesThatImportTheChange(t *testing.T) {
+	w := goWorld(t, map[string]string{
+		"go.work":      "go 1.22\n\nuse (\n\t./api\n\t./core\n\t./cron\n)\n",
+		"core/go.mod":  "module shop.test/core\n\ngo 1.22\n",
+		"core/core.go": "package core\n\nconst Limit = 1\n",
+		"api/go.mod":   "module shop.test/api\n\ngo 1.22\n",
+		"api/api.go":   "package api\n\nimport \"shop.test/core\"\n\nconst Limit = core.Limit\n",
+		"cron/go.mod":  "module shop.test/cron\n\ngo 1.22\n",
+		"cron/cron.go": "not Go at all\n",
+	})
+	run := task(w, `printf 'package core\nconst Most = 1\n' > core/core.go`, `echo 'const Limit = Most' >> core/core.go`)
+	want(t, "checks", checksOf(run), "cd api && go test ./...", "cd core && go test ./...")
+	wantFixerTold(t, w, "undefined: core.Limit")
+}
