@@ -71,7 +71,7 @@ func (m Mender) Mend(ctx context.Context, in *workspace.Workspace, guarded []str
 		Key: key, Label: "fix for the hook", Role: protocol.RoleFix, Seat: current.Config().Roles.Fixer, In: in,
 		Input: protocol.Input{Reasons: []protocol.FixReason{protocol.ReasonChecks}, Findings: []protocol.Item{}, Files: files},
 		Prompt: prompt.Render(prompt.Fix{
-			Setting: m.Agents.Setting(ctx, protocol.TypeCode, files), Hook: waiting.Output, Guarded: guarded, Checks: current.Config().Checks,
+			Setting: m.Agents.Setting(ctx, protocol.TypeCode, files), Hook: waiting.Output, Guarded: guarded, Checks: current.Commands().Checks,
 		}),
 	})
 	if err != nil {

@@ -178,7 +178,7 @@ func (w *Workspace) TryMessages(ctx context.Context, drafts []message.Draft) err
 
 // PrepareForHooks sets up a worktree that was made only for a merge, if there are hooks: they may need what setup installs.
 func (w *Workspace) PrepareForHooks(ctx context.Context) error {
-	if w.record().SetUpAt != "" || w.hasNothingToSetUp() || !w.hooks(ctx).Any() {
+	if w.record().SetUpAt != "" || w.hasNothingToSetUp(w.Head()) || !w.hooks(ctx).Any() {
 		return nil
 	}
 	err := w.Prepare(ctx)
