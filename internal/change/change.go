@@ -5,8 +5,6 @@ package change
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 
 	"twofold/internal/git"
@@ -73,19 +71,14 @@ func assemble(ctx context.Context, dir git.Dir, span Span, edits []edit, alsoSho
 		}
 		shown = append(shown, e)
 	}
+	if err := measure(ctx, dir, shown); err != nil {
+		return Change{}, err
+	}
 	if err := checkSizes(shown); err != nil {
 		return Change{}, err
 	}
 	err := loaded.readDiff(ctx, dir, span, shown)
 	return loaded, err
-}
-
-// Reasons gives "FILE (REASON)" for each file that is left out, in order.
-func (c Change) Reasons() (lines []string) {
-	for _, file := range slices.Sorted(maps.Keys(c.LeftOut)) {
-		lines = append(lines, fmt.Sprintf("%s (%s)", file, c.LeftOut[file]))
-	}
-	return lines
 }
 
 func (c *Change) leaveOut(e edit) {

@@ -222,10 +222,11 @@ func TestAFileCannotLeaveTheReviewInTwoRounds(t *testing.T) {
 func TestTooLargeIsRefusedNotCut(t *testing.T) {
 	const lines = change.MaxBytes / 8
 	for name, c := range map[string]struct{ before, after files }{
-		"by its size":   {after: files{"large": strings.Repeat("1234567\n", lines+1)}},
-		"by its diff":   {before: files{"large": strings.Repeat("a", lines*5)}, after: files{"large": strings.Repeat("b", lines*5)}},
-		"a runaway log": {after: files{"a.go": "a\n", "large.log": strings.Repeat("1234567\n", lines+1)}},
-		"a cell":        {after: files{"large.ipynb": notebook(strings.Repeat("a", change.MaxBytes), "")}},
+		"by its size":                 {after: files{"large": strings.Repeat("1234567\n", lines+1)}},
+		"by its diff":                 {before: files{"large": strings.Repeat("a", lines*5)}, after: files{"large": strings.Repeat("b", lines*5)}},
+		"a runaway log":               {after: files{"a.go": "a\n", "large.log": strings.Repeat("1234567\n", lines+1)}},
+		"a file that grows into data": {before: files{"large.csv": "1\n", "a.go": long}, after: files{"large.csv": strings.Repeat(bulk, 30)}},
+		"a cell":                      {after: files{"large.ipynb": notebook(strings.Repeat("a", change.MaxBytes), "")}},
 	} {
 		dir, ids := trees(t, c.before, c.after)
 		for _, span := range bothWays(t, dir, ids[0], ids[1]) {
@@ -249,6 +250,9 @@ func TestWhatIsLeftOutCountsTowardsNoLimit(t *testing.T) {
 		ok(t, err)
 		if len(loaded.Sections) != 1 || len(loaded.LeftOut) != change.MaxFiles+1 {
 			t.Errorf("%d files are shown, and %d named", len(loaded.Sections), len(loaded.LeftOut))
+		}
+		if told := loaded.Reasons(); !slices.Equal(told, []string{"data/: 5001 files (in exclude)"}) {
+			t.Errorf("%d lines tell of them", len(told))
 		}
 	}
 }

@@ -2,11 +2,13 @@ package change
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"twofold/internal/fault"
+	"twofold/internal/git"
 	"twofold/internal/text"
 )
 
@@ -19,6 +21,23 @@ const (
 	// maxNotebookBytes includes the outputs, which are read one cell at a time.
 	maxNotebookBytes = 256 << 20
 )
+
+// measure fills in the size of a side that was never opened, and is shown for the other side's sake.
+func measure(ctx context.Context, dir git.Dir, shown []edit) error {
+	var files []*version
+	for i := range shown {
+		for _, side := range []*version{&shown[i].before, &shown[i].after} {
+			if side.exists() && !side.reviewable() && !side.reason.standsIn() {
+				files = append(files, side)
+			}
+		}
+	}
+	sizes, err := dir.Sizes(ctx, entriesOf(files))
+	for i, size := range sizes {
+		files[i].size = size
+	}
+	return err
+}
 
 // checkSizes refuses what the count and the sizes alone show to be too large, before anything is diffed.
 func checkSizes(shown []edit) error {
@@ -43,13 +62,13 @@ func checkSizes(shown []edit) error {
 
 // leastDiff is a size that the edit's diff cannot be under.
 func (e edit) leastDiff() int {
-	if e.isNotebook() || e.needsDecoding() || e.after.reason.standsIn() {
+	if e.Old == e.New || e.isNotebook() || e.needsDecoding() || e.after.reason.standsIn() {
 		return 0
 	}
 	return max(e.after.size-e.before.size, e.before.size-e.after.size)
 }
 
-func (e edit) size() int { return max(e.before.size, e.after.size) }
+func (e edit) size() int { return max(e.compared().size, e.after.size) }
 
 func (e edit) sizeLimit() int {
 	if e.isNotebook() {

@@ -62,6 +62,6 @@ func (p Project) passedOverConfig(ctx context.Context, trusted git.ID) []string 
 	if inForce == "" {
 		source = "finds none in " + trusted.Short()
 	}
-	return []string{fmt.Sprintf("The %[1]s in your checkout is not used: a review that runs nothing %[2]s. If you trust yours, pass --config %[3]s.",
+	return []string{fmt.Sprintf("The %[1]s in your checkout is not used: a review that runs nothing %[2]s. If you wrote it yourself, pass --config %[3]s.",
 		config.FileName, source, text.ShellWord(filepath.Join(p.Repo.Path, config.FileName)))}
 }

@@ -27,16 +27,27 @@ func (r *resolver) ofCheckout(ctx context.Context, span change.Span) (err error)
 	if err != nil {
 		return err
 	}
-	needs := git.Needs{IfRoom: loaded.Files}
-	for _, section := range loaded.Sections {
-		needs.Always = append(needs.Always, section.File)
-	}
-	files, err := span.Draft.Store(ctx, needs)
+	files, err := span.Draft.Store(ctx, needsOf(loaded))
 	if err != nil {
 		return err
 	}
 	r.nameSkipped(files.Skipped, loaded)
 	return r.commit(ctx, files.Tree)
+}
+
+// needsOf asks for every file that reviewers are shown, whole or in part, and for the others of the change if there is room.
+func needsOf(loaded change.Change) (needs git.Needs) {
+	for _, file := range loaded.Files {
+		if _, isLeftOut := loaded.LeftOut[file]; isLeftOut {
+			needs.IfRoom = append(needs.IfRoom, file)
+		} else {
+			needs.Always = append(needs.Always, file)
+		}
+	}
+	for _, section := range loaded.Sections {
+		needs.Always = append(needs.Always, section.File)
+	}
+	return needs
 }
 
 func (r *resolver) commit(ctx context.Context, files git.ID) (err error) {
@@ -65,7 +76,7 @@ func (r *resolver) nameSkipped(skipped []string, loaded change.Change) {
 		_, isSkipped := slices.BinarySearch(skipped, file)
 		return isSkipped
 	})
-	r.warn("Checks and agents do not see these uncommitted files, which are not under review and too large or too many to copy: " +
+	r.warn("Checks and agents do not see these uncommitted files, which no reviewer reads and which are too large or too many to copy: " +
 		text.List(skipped) + ". Stage any that they need.")
 }
 
