@@ -62,7 +62,7 @@ func (p project) shell(script string) string {
 
 func (p project) wantSubjects(revisions string, want ...string) {
 	p.t.Helper()
-	if got := p.Git("log", "--no-merges", "--format=%s", revisions); got != strings.Join(want, "\n") {
+	if got := p.Git("log", "--no-merges", "--topo-order", "--format=%s", revisions); got != strings.Join(want, "\n") {
 		p.t.Errorf("the subjects are %q, want %q", got, want)
 	}
 }
