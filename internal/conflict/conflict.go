@@ -21,6 +21,7 @@ type Journal interface {
 	Run() run.Run
 	Apply(...run.Change) error
 	Say(line string)
+	Note(line string)
 	Warn(line string)
 }
 
@@ -48,8 +49,13 @@ func ByHand(in *workspace.Workspace) string {
 
 // Resolve returns nil once no conflict is left in the worktree. meeting describes the two changes.
 func (r Resolver) Resolve(ctx context.Context, in *workspace.Workspace, conflict run.Conflict, meeting string) error {
-	if conflict.Attempt > 0 && len(in.Unresolved(ctx, conflict.Files)) == 0 {
-		return nil // A person has resolved it.
+	locks, err := r.leaveLocksToRelock(ctx, in, conflict)
+	if err != nil {
+		return err
+	}
+	conflict.Files = slices.DeleteFunc(slices.Clone(conflict.Files), func(file string) bool { return slices.Contains(locks, file) })
+	if len(conflict.Files) == 0 || conflict.Attempt > 0 && len(in.Unresolved(ctx, conflict.Files)) == 0 {
+		return nil // It was only in lock files, or a person has resolved it.
 	}
 	r.Journal.Say("Conflict in " + text.List(conflict.Files) + "; calling the fixer")
 	answer, err := r.Agents.Work(ctx, r.question(ctx, in, conflict, meeting))

@@ -36,6 +36,12 @@ func (w Worktree) Unstage(ctx context.Context, paths []string) error {
 	return err
 }
 
+// Restore gives the paths, in the index and on disk, what they hold in a commit.
+func (w Worktree) Restore(ctx context.Context, commit ID, paths []string) error {
+	_, _, err := w.do(ctx, call{args: []string{"checkout", "--quiet", string(commit), "--pathspec-from-file=-", "--pathspec-file-nul"}, stdin: joinNUL(paths)})
+	return err
+}
+
 // Commit commits the index, concluding a merge if one is under way. It runs no hook: see Hooks.
 func (w Worktree) Commit(ctx context.Context, message string, as Authority) (ID, error) {
 	c := command("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-")

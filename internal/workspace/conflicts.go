@@ -79,6 +79,11 @@ func (w *Workspace) holdsOneSide(ctx context.Context, file string) bool {
 	})
 }
 
+// ResolveAs settles the conflicts in some files with the text that they have in a commit.
+func (w *Workspace) ResolveAs(ctx context.Context, commit git.ID, files []string) error {
+	return w.tree.Restore(ctx, commit, files)
+}
+
 // IsMidMerge says whether a merge waits in the workspace.
 func (w *Workspace) IsMidMerge(ctx context.Context) (bool, error) {
 	operation, err := w.tree.Operation(ctx)

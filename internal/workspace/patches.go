@@ -102,9 +102,14 @@ func (w *Workspace) Release(ctx context.Context, captured git.ID) error {
 
 // KeepHeld keeps a private commit's work as a patch, before the ref that holds it goes.
 func (w *Workspace) KeepHeld(ctx context.Context, held git.ID, whose string) error {
-	file, err := w.storePatch(ctx, held+"^", held)
+	file, err := w.CopyHeld(ctx, held)
 	w.announce(whose, file)
 	return err
+}
+
+// CopyHeld is KeepHeld for a caller that says itself where the patch is.
+func (w *Workspace) CopyHeld(ctx context.Context, held git.ID) (file string, err error) {
+	return w.storePatch(ctx, held+"^", held)
 }
 
 func (w *Workspace) storePatch(ctx context.Context, from, to git.ID) (file string, err error) {
