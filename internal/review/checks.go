@@ -8,6 +8,7 @@ import (
 	"twofold/internal/change"
 	"twofold/internal/detect"
 	"twofold/internal/event"
+	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/result"
 	"twofold/internal/run"
@@ -83,8 +84,23 @@ func (l Loop) baseline(ctx context.Context, checked run.Checked) ([]result.Check
 	if err != nil {
 		return nil, err
 	}
-	stillRed := slices.DeleteFunc(slices.Clone(before), func(old result.Check) bool {
+	ofTheRed := slices.DeleteFunc(slices.Clone(before), func(old result.Check) bool {
 		return !slices.ContainsFunc(run.Red(checked.Checks), func(now result.Check) bool { return now.Command == old.Command })
 	})
-	return before, current.RefuseRedBase(stillRed)
+	if err := current.RefuseRedBase(ofTheRed); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(ofTheRed, func(old result.Check) bool { return old.Passed }) {
+		return before, l.setUpForFixer(ctx)
+	}
+	return before, nil
+}
+
+// setUpForFixer gives the workspace the head's dependencies again, after it has had those from before the run's edits.
+func (l Loop) setUpForFixer(ctx context.Context) error {
+	err := l.in.Prepare(ctx)
+	if err != nil && fault.From(err).Kind == fault.Setup {
+		return nil // The fixer can read and edit without them.
+	}
+	return err
 }

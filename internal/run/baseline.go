@@ -2,6 +2,7 @@ package run
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,18 +25,33 @@ func (c BaseSettled) applyTo(s *state) error {
 	}
 	s.Build.BaseSettled = true
 	s.learnBaseline(c.Checks)
+	s.learnSetupWorked()
 	return nil
 }
 
-// RedExcused is --red-ok. It means nothing to a review.
+// RedExcused is --red-ok, which takes back an earlier --ignore-red. It means nothing to a review.
 type RedExcused struct{}
 
 func (RedExcused) applyTo(s *state) error {
-	if s.Build != nil {
-		s.Build.BaseSettled = true
-		s.Build.RedOK = true
+	if s.Build == nil {
+		return nil
 	}
-	return nil
+	s.Build.BaseSettled = true
+	s.Build.RedOK = true
+	return s.ignoreRed(false)
+}
+
+// ignoreRed has any red check that is on record judged again, if the rule is a new one.
+func (s *state) ignoreRed(ignore bool) error {
+	isTooLate := s.passed() && !s.mayBeJudgedAgain()
+	if s.Flags.IgnoreRed == ignore || isTooLate {
+		return nil
+	}
+	s.Flags.IgnoreRed = ignore
+	if !slices.ContainsFunc(s.Gate.Checks, func(check result.Check) bool { return !check.Passed }) {
+		return nil
+	}
+	return s.checkAgain()
 }
 
 // learnBaseline keeps the first word on each check.
@@ -48,6 +64,19 @@ func (s *state) learnBaseline(checks []result.Check) {
 			s.Gate.WasGreen[check.Command] = check.Passed
 		}
 	}
+}
+
+// learnSetupWorked is for when the checks have run before the run's edits, which they do only after setup.
+func (s *state) learnSetupWorked() {
+	for _, command := range s.over(s.Detection.Origin).Setup {
+		s.learnBaseline([]result.Check{{Command: command, Passed: true}})
+	}
+}
+
+// doubtRedBaseline is for a run that has stopped. A check may have been red for want of a service, a program or a setting,
+// and must not go on excusing the change once it has that.
+func (s *state) doubtRedBaseline() {
+	maps.DeleteFunc(s.Gate.WasGreen, func(_ string, wasGreen bool) bool { return !wasGreen })
 }
 
 // forgetBaseline is for a task whose base or settings are new. A review's snapshot stays what it was.
@@ -65,13 +94,14 @@ func (r Run) Gates(check result.Check) bool {
 	return !check.Passed && (!known || wasGreen || !r.s.ignoresRedBase())
 }
 
-// NeedsBaseline says that a check is red, and that what follows depends on how it fared before the run's edits, which is not known.
+// NeedsBaseline says that a check or a setup is red, and that what follows depends on how it fared before the run's edits, which is not known.
 // A task's detected checks may not have been tried on its base, since only the change shows which of them apply.
 func (r Run) NeedsBaseline(checks []result.Check) bool {
 	matters := r.s.ignoresRedBase() || r.s.checksAreDetected() && !r.s.Build.RedOK
+	before := r.CommandsAt(r.Origin())
 	return matters && slices.ContainsFunc(checks, func(check result.Check) bool {
 		_, known := r.s.Gate.WasGreen[check.Command]
-		return !check.Passed && !known && slices.Contains(r.CommandsAt(r.Origin()).Checks, check.Command)
+		return !check.Passed && !known && slices.Contains(slices.Concat(before.Setup, before.Checks), check.Command)
 	})
 }
 

@@ -50,7 +50,9 @@ func (c Detected) applyTo(s *state) error {
 	if s.Step == StepJudge {
 		s.Detection.At = s.head()
 	}
-	if !slices.Equal(before.Checks, s.commands().Checks) {
+	// A relock that had failed must not stay on record once its project is gone.
+	lostRelock := len(before.Relock) > 0 && len(s.commands().Relock) == 0
+	if lostRelock || !slices.Equal(before.Checks, s.commands().Checks) {
 		s.forgetChecks()
 	}
 	return nil

@@ -123,6 +123,9 @@ func (c Checked) applyTo(s *state) error {
 		s.learnBaseline(slices.DeleteFunc(slices.Clone(c.Checks), func(check result.Check) bool { return !check.Passed }))
 	}
 	s.learnBaseline(c.Baseline)
+	if len(c.Baseline) > 0 {
+		s.learnSetupWorked()
+	}
 	s.Gate.CheckedAt = c.Commit
 	s.Gate.Checks = slices.Clone(c.Checks)
 	for i, check := range c.Checks {

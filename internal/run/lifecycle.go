@@ -55,6 +55,7 @@ func (c Configured) applyTo(s *state) error {
 		s.Worktrees[i].SetUpAt = ""
 	}
 	s.Detection = Detection{Manifests: s.Detection.Manifests}
+	s.Gate.LockedAt = "" // Another relock may write other lock files.
 	s.forgetBaseline()
 	return s.checkAgain()
 }
@@ -62,11 +63,15 @@ func (c Configured) applyTo(s *state) error {
 // checkAgain takes back a pass that was earned under other checks, unless its delivery has begun.
 func (s *state) checkAgain() error {
 	s.forgetChecks()
-	notBegun := s.Delivery == Delivery{NoMerge: s.Delivery.NoMerge}
-	if s.Step == StepDeliver && s.subject() == Task && notBegun {
+	if s.mayBeJudgedAgain() {
 		return s.moveTo(StepJudge)
 	}
 	return nil
+}
+
+func (s *state) mayBeJudgedAgain() bool {
+	notBegun := s.Delivery == Delivery{NoMerge: s.Delivery.NoMerge}
+	return s.Step == StepDeliver && s.subject() == Task && notBegun
 }
 
 // Flags are the settings that a command line gave. Zero means that none did.
@@ -91,12 +96,14 @@ func (c FlagsGiven) applyTo(s *state) error {
 	s.Flags.Jobs = cmp.Or(c.Jobs, s.Flags.Jobs)
 	s.Flags.Budget = cmp.Or(c.Budget, s.Flags.Budget)
 	s.Flags.CommitPrefix = cmp.Or(c.CommitPrefix, s.Flags.CommitPrefix)
-	s.Flags.IgnoreRed = s.Flags.IgnoreRed || c.IgnoreRed
 	s.KeepRounds = s.KeepRounds || c.KeepRounds
 	s.obeyFlags()
 	if c.Rounds > 0 {
 		loop := s.activeLoop()
 		loop.Limit = loop.Rounds + c.Rounds
+	}
+	if err := s.ignoreRed(s.Flags.IgnoreRed || c.IgnoreRed); err != nil {
+		return err
 	}
 	if c.Checks == nil || slices.Equal(c.Checks, s.Flags.Checks) {
 		return nil
@@ -146,6 +153,7 @@ func (Regranted) applyTo(s *state) error {
 type Resumed struct{}
 
 func (Resumed) applyTo(s *state) error {
+	s.doubtRedBaseline()
 	s.conclude(result.Running, "", nil)
 	return nil
 }

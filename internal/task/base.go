@@ -38,7 +38,7 @@ func (b *builder) checkBase(ctx context.Context) (*workspace.Workspace, error) {
 			return nil, err
 		}
 		if len(run.Red(checks)) == 0 {
-			return main, b.Journal.Apply(run.RedExcused{})
+			return main, b.Journal.Apply(run.BaseSettled{Checks: checks})
 		}
 	}
 	checks, err := main.Check(ctx, base)

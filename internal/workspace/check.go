@@ -77,7 +77,7 @@ func (w *Workspace) visit(ctx context.Context, commit git.ID) error {
 
 func (w *Workspace) setUpAndCheck(ctx context.Context, t *try, beside files, env []string) error {
 	err := w.setUpForChecks(ctx, t.commit, beside, env)
-	if broken, ok := errors.AsType[*setupError](err); ok && w.isCodeToBlame(ctx, t.commit) {
+	if broken, ok := errors.AsType[*setupError](err); ok && w.isChangeToBlame(ctx, t.commit, broken.outcome) {
 		t.checks = []result.Check{broken.outcome}
 		t.setupFailed = true
 		return nil
@@ -172,11 +172,21 @@ func (w *Workspace) setUpForChecks(ctx context.Context, commit git.ID, beside fi
 	return w.setUp(ctx, commit, beside, env)
 }
 
-// isCodeToBlame says that a failed setup is a red check, for the fixer to mend: the run has changed the code, but not the dependencies.
-func (w *Workspace) isCodeToBlame(ctx context.Context, commit git.ID) bool {
-	changes, err := w.tree.Changes(ctx, w.run().Origin(), commit)
-	dependencies := slices.ContainsFunc(changes, func(c git.Change) bool { return c.Submodule || project.IsManifest(c.Path) })
-	return err == nil && len(changes) > 0 && !dependencies
+// isChangeToBlame says that a failed setup is a red check, for the fixer to mend.
+// No fixer can help a lock file that is out of date, or install a program.
+func (w *Workspace) isChangeToBlame(ctx context.Context, commit git.ID, setup result.Check) bool {
+	current := w.run()
+	changes, err := w.tree.Changes(ctx, current.Origin(), commit)
+	switch {
+	case err != nil || len(changes) == 0 || slices.ContainsFunc(changes, func(c git.Change) bool { return c.Submodule }):
+		return false
+	case !slices.ContainsFunc(git.Paths(changes), project.IsManifest):
+		return true
+	case setup.ExitCode == run.CommandNotFound:
+		return false
+	}
+	isNewProject := !slices.Contains(current.CommandsAt(current.Origin()).Setup, setup.Command)
+	return isNewProject || len(current.Commands().Relock) > 0
 }
 
 // checkName keeps a check that may well fail from reading as if the run's own were red.

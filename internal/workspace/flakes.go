@@ -43,13 +43,20 @@ func (w *Workspace) Check(ctx context.Context, commit git.ID) ([]result.Check, e
 // toRepeat picks the red checks. They start from a clean tree, so that none can pass on what it left behind;
 // if any check wrote files, those before a red one therefore run again too.
 func (w *Workspace) toRepeat(checks []result.Check, withEarlier bool) (commands []string) {
-	gates := w.run().Gates
 	for i, check := range checks {
-		if gates(check) || withEarlier && slices.ContainsFunc(checks[i:], gates) {
+		if w.counts(check) || withEarlier && slices.ContainsFunc(checks[i:], w.counts) {
 			commands = append(commands, check.Command)
 		}
 	}
 	return commands
+}
+
+// counts says that a check is red, and that something follows from that. With a prover's test something always does.
+func (w *Workspace) counts(check result.Check) bool {
+	if w.branch == "" {
+		return !check.Passed
+	}
+	return w.run().Gates(check)
 }
 
 // afterSecondTry counts a check as passed if either try passed. One that stays red keeps its first output.

@@ -202,7 +202,7 @@ func (e *setupError) Unwrap() error { return e.cause }
 func (w *Workspace) setupCure(commit git.ID) string {
 	const cure = "mend the cause and resume; after changing `setup` or `copy` in the config, add --reconfigure"
 	current := w.run()
-	if current.Subject() != run.Task || commit == current.Base() {
+	if current.Subject() != run.Task || commit == current.Base() || len(current.Commands().Relock) > 0 {
 		return cure
 	}
 	return "if the change altered the dependencies but not the lock file, set `relock` and resume with --reconfigure, or install them in " +
