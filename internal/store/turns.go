@@ -23,11 +23,11 @@ type Turn struct {
 
 // BeginCheck does not wait for any other check.
 func (s Store) BeginCheck(ctx context.Context) (*Turn, error) {
-	turn := &Turn{running: s.runningChecks(), lastBegun: filepath.Join(s.Dir, "last-check"), name: rand.Text()}
+	turn := s.newTurn()
 	if _, err := turn.running.TryRLockContext(ctx, lockPoll); err != nil {
 		return nil, err
 	}
-	_ = os.WriteFile(turn.lastBegun, []byte(turn.name), safefile.FileMode) // Without it the turn counts as shared.
+	turn.sign()
 	return turn, nil
 }
 
@@ -39,17 +39,25 @@ func (s Store) BeginCheckAlone(ctx context.Context) (*Turn, error) {
 		return nil, err
 	}
 	defer unlock()
-	idle := s.runningChecks()
-	if _, err := idle.TryLockContext(ctx, lockPoll); err != nil {
+	turn := s.newTurn()
+	if _, err := turn.running.TryLockContext(ctx, lockPoll); err != nil {
 		return nil, err
 	}
-	_ = idle.Unlock()
-	return s.BeginCheck(ctx)
+	turn.sign() // Before any other can begin, so that End misses none.
+	_ = turn.running.Unlock()
+	if _, err := turn.running.TryRLockContext(ctx, lockPoll); err != nil {
+		return nil, err
+	}
+	return turn, nil
 }
 
-func (s Store) runningChecks() *flock.Flock {
-	return flock.New(filepath.Join(s.Dir, "checks.lock"), flock.SetPermissions(safefile.FileMode))
+func (s Store) newTurn() *Turn {
+	running := flock.New(filepath.Join(s.Dir, "checks.lock"), flock.SetPermissions(safefile.FileMode))
+	return &Turn{running: running, lastBegun: filepath.Join(s.Dir, "last-check"), name: rand.Text()}
 }
+
+// sign may fail: the turn then counts as shared.
+func (t *Turn) sign() { _ = os.WriteFile(t.lastBegun, []byte(t.name), safefile.FileMode) }
 
 // End says whether another check began during the turn.
 func (t *Turn) End() (wasShared bool) {

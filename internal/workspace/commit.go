@@ -36,6 +36,9 @@ func (w *Workspace) CommitAs(ctx context.Context, draft message.Draft) (commit g
 	} else {
 		commit, err = w.tree.Commit(ctx, draft.Forms(message.Style{})[0], git.Authority{})
 	}
+	if err != nil && w.record().Chore != "" {
+		return "", err // A chore that fails is undone, and done again.
+	}
 	if err != nil {
 		return "", fmt.Errorf("the edits in %s are kept, but %w", w.Dir(), err)
 	}

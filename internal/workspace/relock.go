@@ -67,14 +67,11 @@ func (w *Workspace) runRelock(ctx context.Context, env []string) (failed []resul
 
 // commitRelock takes all that the commands changed. What is no lock file, such as a tidied go.mod, is then reviewed.
 func (w *Workspace) commitRelock(ctx context.Context) ([]run.Change, error) {
-	status, err := w.status(ctx)
+	work, err := w.Capture(ctx, KeepEndings)
 	if err != nil {
 		return nil, err
 	}
-	written := git.EditedPaths(status.Edits)
-	if _, err := w.tree.Stage(ctx, written); err != nil {
-		return nil, err
-	}
+	written := git.Paths(work.Changes)
 	if err := w.enterOutput(ctx, nil); err != nil || len(written) == 0 {
 		return nil, err
 	}

@@ -125,3 +125,13 @@ func TestTheLiveViewFollowsAResizeAndMakesWayAfterCtrlC(t *testing.T) {
 	}
 	p.Twofold(result.Clean, "resume")
 }
+
+func TestTheLiveViewShowsTheLastLineOfACheck(t *testing.T) {
+	p := openPane(t, "")
+	p.Write("check.sh", "printf 'first\\n\\033[32mtest 7 of 9\\033[0m\\n'\nsleep 600\n")
+	p.Write(".twofold.toml", "checks = ['sh check.sh']\n")
+	p.run("git add -A && git commit -qm Check && twofold run 'Add a file' --planner never")
+	p.see(`check.*test 7 of 9`)
+	p.do("send-keys", "C-c")
+	p.see(`^exit=\d|interrupted`)
+}
