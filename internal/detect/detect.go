@@ -117,8 +117,9 @@ func unitsAt(ctx context.Context, repo git.Dir, commit git.ID) (units project.Un
 			"set `checks` in "+config.FileName)
 	}
 	var searchErr error
-	tree = project.Tree{Names: listing.Names, Files: listing.Files, Search: func(words []string, extension string) (found map[string][]string) {
-		found, searchErr = repo.Search(ctx, commit, words, extension)
+	tree = project.Tree{Names: listing.Names, Files: listing.Files, Search: func(words []string, extension string) map[string][]string {
+		found, err := repo.Search(ctx, commit, words, extension)
+		searchErr = errors.Join(searchErr, err)
 		return found
 	}}
 	units = project.Detect(tree)
@@ -128,5 +129,5 @@ func unitsAt(ctx context.Context, repo git.Dir, commit git.ID) (units project.Un
 // InCheckout finds the projects among the user's files, committed or not.
 func InCheckout(ctx context.Context, repo git.Dir) (project.Units, error) {
 	names, err := repo.ListOwn(ctx)
-	return project.Detect(project.Tree{Names: names, Files: os.DirFS(repo.Path)}), err
+	return project.Detect(project.TreeOnDisk(names, os.DirFS(repo.Path))), err
 }

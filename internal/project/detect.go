@@ -40,6 +40,8 @@ type Unit struct {
 	ecosystem ecosystem
 	// uses has the paths of the units that it is built from, and reads those of other files that steer its build.
 	uses, reads []string
+	// build is how a Node package makes its output, for the projects that need that.
+	build Commands
 }
 
 // Units are the projects of one tree.
@@ -52,6 +54,7 @@ func Detect(tree Tree) (all Units) {
 		all = append(all, detect(tree)...)
 	}
 	all = append(all, detectMake(tree, all)...)
+	all.addFrontEndBuilds(tree)
 	for i := range all {
 		if len(all[i].Checks) == 0 {
 			all[i].Setup = nil

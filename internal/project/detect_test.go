@@ -21,20 +21,7 @@ func (f files) Open(name string) (fs.File, error) {
 	return fstest.MapFS{name: {Data: []byte(content)}}.Open(name)
 }
 
-func (f files) tree() Tree {
-	search := func(words []string, extension string) map[string][]string {
-		found := map[string][]string{}
-		for name, content := range f {
-			for _, word := range words {
-				if strings.HasSuffix(name, extension) && strings.Contains(content, word) {
-					found[word] = append(found[word], name)
-				}
-			}
-		}
-		return found
-	}
-	return Tree{Names: slices.Sorted(maps.Keys(f)), Files: f, Search: search}
-}
+func (f files) tree() Tree { return TreeOnDisk(slices.Sorted(maps.Keys(f)), f) }
 
 const plainPython = "PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3 "
 

@@ -60,7 +60,7 @@ func goCommands(f folder, hasWork, isUsed bool) (commands Commands) {
 
 // addImports reads the code, since the modules of a workspace can import each other without a word in go.mod.
 func (all Units) addImports(tree Tree, dirOfImport map[string]string) {
-	if len(dirOfImport) < 2 || tree.Search == nil {
+	if len(dirOfImport) < 2 {
 		return
 	}
 	var imports []string

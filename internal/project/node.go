@@ -81,6 +81,15 @@ func (p nodePackage) checks(manager packageManager) []string {
 	return p.run(manager.run(script))
 }
 
+// buildCommands takes the root of the package's workspace, which installs it.
+func (p nodePackage) buildCommands(root nodePackage) Commands {
+	if placeholderScript.MatchString(p.script("build")) || !p.ends("build", map[string]bool{}) {
+		return Commands{}
+	}
+	// With CI set, react-scripts fails on a lint warning.
+	return Commands{Checks: p.run(root.manager().name + " run build"), Setup: root.commands().Setup}
+}
+
 // commands are those of a package that is installed by itself, or of a workspace's root.
 func (p nodePackage) commands() Commands {
 	manager := p.manager()

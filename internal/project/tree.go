@@ -25,8 +25,28 @@ type Tree struct {
 	Names []string
 	// Files need not be able to list directories.
 	Files fs.FS
-	// Search gives, for each of the words, the files with an extension that hold it. It may be nil.
+	// Search gives, for each of the words, the files with an extension that hold it.
 	Search func(words []string, extension string) map[string][]string
+}
+
+// TreeOnDisk searches by reading each file.
+func TreeOnDisk(names []string, files fs.FS) Tree {
+	search := func(words []string, extension string) map[string][]string {
+		found := map[string][]string{}
+		for _, name := range names {
+			if path.Ext(name) != extension {
+				continue
+			}
+			content, _ := read(files, name)
+			for _, word := range words {
+				if strings.Contains(content, word) {
+					found[word] = append(found[word], name)
+				}
+			}
+		}
+		return found
+	}
+	return Tree{Names: names, Files: files, Search: search}
 }
 
 // folder is one directory of a tree. The root's is ".".

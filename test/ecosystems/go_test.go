@@ -10,10 +10,10 @@ import (
 	"twofold/internal/testkit/rig"
 )
 
-func goWorld(t *testing.T, files map[string]string) *rig.World {
+func goWorld(t *testing.T, files map[string]string, programs ...string) *rig.World {
 	t.Helper()
 	skipIfShort(t)
-	w := world(t, files, "go")
+	w := world(t, files, append(programs, "go")...)
 	// With an empty cache, each test would build the standard library.
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	must(t, err)
@@ -56,4 +56,18 @@ func TestAGoWorkspaceChecksTheModulesThatImportTheChange(t *testing.T) {
 	run := task(w, `printf 'package core\nconst Most = 1\n' > core/core.go`, `echo 'const Limit = Most' >> core/core.go`)
 	want(t, "checks", checksOf(run), "cd api && go test ./...", "cd core && go test ./...")
 	wantFixerTold(t, w, "undefined: core.Limit")
+}
+
+func TestAGoServerIsTestedWithTheFrontEndThatItEmbeds(t *testing.T) {
+	w := goWorld(t, map[string]string{
+		".gitignore":      "dist\n",
+		"go.mod":          "module shop.test\n\ngo 1.22\n",
+		"shop.go":         "package shop\n\nimport _ \"embed\"\n\n//go:embed ui/dist/page.html\nvar Page string\n",
+		"ui/package.json": `{"scripts": {"build": "mkdir -p dist && cp page.html dist"}}`,
+		"ui/page.html":    "",
+	}, "node", "npm")
+	w.Env = append(w.Env, "npm_config_offline=true", "npm_config_update_notifier=false")
+	run := task(w, "mv ui/page.html ui/home.html", "echo Home > ui/page.html")
+	want(t, "checks", checksOf(run), "cd ui && npm run build", "go test ./...")
+	wantFixerTold(t, w, "page.html")
 }
