@@ -34,6 +34,9 @@ const nestedNote = `
 # a run uses only the commands of the projects that its change can affect.
 `
 
+// lineWidth is where a list gets a line for each command.
+const lineWidth = 100
+
 // Detected are the commands that were found. IsNested says that some checks run only for some changes.
 type Detected struct {
 	Checks, Setup, Relock []string
@@ -48,7 +51,7 @@ func Template(found Detected) string {
 		case len(commands) == 0:
 			return "# " + assignment(key, []string{example})
 		case found.IsNested:
-			return "# " + assignment(key, commands)
+			return "# " + strings.ReplaceAll(assignment(key, commands), "\n", "\n# ")
 		}
 		return assignment(key, commands)
 	}
@@ -65,7 +68,10 @@ func assignment(key string, commands []string) string {
 	for i, command := range commands {
 		quoted[i] = quote(command)
 	}
-	return fmt.Sprintf("%s = [%s]", key, strings.Join(quoted, ", "))
+	if oneLine := fmt.Sprintf("%s = [%s]", key, strings.Join(quoted, ", ")); len(oneLine) <= lineWidth || len(quoted) == 1 {
+		return oneLine
+	}
+	return fmt.Sprintf("%s = [\n  %s,\n]", key, strings.Join(quoted, ",\n  "))
 }
 
 // quote is not strconv.Quote, some of whose escapes TOML lacks.
