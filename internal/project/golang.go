@@ -1,7 +1,6 @@
 package project
 
 import (
-	"path"
 	"regexp"
 	"slices"
 )
@@ -42,7 +41,7 @@ func goCommands(f folder, hasWork, isUsed bool) (commands Commands) {
 	if hasWork && !isUsed {
 		tool = "GOWORK=off go" // Go refuses to work in a module that the go.work above it leaves out.
 	}
-	if f.dir == "." || slices.ContainsFunc(f.filesBelow(), func(name string) bool { return path.Ext(name) == ".go" }) {
+	if f.dir == "." || f.hasSourceOf(goLanguage) {
 		commands.Checks = f.run(tool + " test ./...")
 	}
 	commands.Relock = f.run(tool + " mod tidy")
@@ -52,6 +51,9 @@ func goCommands(f folder, hasWork, isUsed bool) (commands Commands) {
 	switch {
 	case f.has("vendor/modules.txt"):
 		commands.Relock = append(commands.Relock, f.run("GOWORK=off go mod vendor")...)
+	case isUsed:
+		// In a workspace, `go mod download` fetches for every module and rewrites go.work.sum.
+		commands.Setup = f.run("go list -e -deps -test ./... >/dev/null")
 	case f.has("go.sum"):
 		commands.Setup = f.run(tool + " mod download") // A sandboxed coder can read the module cache but not fill it.
 	}

@@ -85,6 +85,9 @@ func newInputSearch(tree fs.FS) *inputSearch {
 func (s *inputSearch) scan(script string, in scope) {
 	for _, words := range splitCommands(script) {
 		in = enterFolders(words, in)
+		if runsAny(words, "go") && hasAny(words, "list") {
+			continue // It only fills the module cache, as go.mod says.
+		}
 		if len(in.folders) > maxFolders || readsWholeProject(words) {
 			s.inputs.everything = true
 		}

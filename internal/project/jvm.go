@@ -43,15 +43,25 @@ func detectGradle(tree Tree) (found Units) {
 	for _, f := range tree.foldersWith(slices.Concat(gradleRoots, gradleBuilds)...) {
 		_, inBuild := f.nearestAbove(func(above folder) bool { return above.has(gradleRoots...) })
 		isPart := inBuild && (!f.has(gradleRoots...) || path.Base(f.dir) == "buildSrc")
-		if isPart || f.has("pom.xml") {
+		onlyPackages := f.dir != "." && !f.has(gradleRoots...) && !f.hasSourceOf(jvm)
+		if isPart || onlyPackages || f.has("pom.xml") {
 			continue
 		}
 		found = append(found, Unit{
 			dir: f.dir, ecosystem: jvm, uses: pathsIn(f, f.read(gradleRoots[0])+f.read(gradleRoots[1]), gradleInclude),
-			Commands: Commands{Checks: f.run(wrapperOr(f, "gradlew", "gradle") + " --no-daemon test")},
+			Commands: Commands{Checks: gradleTest(f)},
 		})
 	}
 	return found
+}
+
+// gradleTest lends an included build the wrapper above it, since few people have Gradle itself installed.
+func gradleTest(f folder) []string {
+	outer, found := f.nearestAbove(func(above folder) bool { return above.has("gradlew") })
+	if found && !f.has("gradlew") {
+		return outer.run("./gradlew --no-daemon -p " + argument(outer.relative(f.dir)) + " test")
+	}
+	return f.run(wrapperOr(f, "gradlew", "gradle") + " --no-daemon test")
 }
 
 // wrapperOr prefers the script with which a project pins its build tool.

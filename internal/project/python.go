@@ -4,12 +4,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 var (
-	pythonManifests = []string{"pyproject.toml", "pytest.ini", "setup.py", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"}
+	pythonManifests = []string{"pyproject.toml", "pytest.ini", ".pytest.ini", "pytest.toml", "setup.py", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"}
 	pythonTestFiles = []string{"test_*.py", "*_test.py", "tests.py"}
 )
 
@@ -63,17 +61,6 @@ func pythonCommands(f, root folder, runner string) (commands Commands) {
 	return commands
 }
 
-func uvSync(root folder) string {
-	sync := "uv sync --frozen"
-	if strings.Contains(root.read("pyproject.toml"), "optional-dependencies") {
-		sync += " --all-extras"
-	}
-	if uvWorkspace(root) != nil {
-		sync += " --all-packages"
-	}
-	return sync
-}
-
 // pythonRunner gives Python's arguments for the folder's tests, or "" if it has none.
 func pythonRunner(f folder) string {
 	tests := slices.DeleteFunc(slices.Clone(f.filesBelow()), func(name string) bool {
@@ -89,7 +76,7 @@ func pythonRunner(f folder) string {
 	switch {
 	case len(tests) == 0 && f.dir != ".":
 		return ""
-	case namesPytest || f.has("pytest.ini", "conftest.py", "tests/conftest.py"):
+	case namesPytest || f.has("pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py"):
 		return "-m pytest"
 	case len(tests) > 0 && f.has("manage.py"):
 		return "manage.py test"
@@ -112,23 +99,4 @@ func unittestIn(f folder, tests []string) string {
 		}
 	}
 	return ""
-}
-
-func uvWorkspace(f folder) *workspaceTable {
-	var manifest struct {
-		Tool struct {
-			UV struct{ Workspace *workspaceTable }
-		}
-	}
-	_ = toml.Unmarshal([]byte(f.read("pyproject.toml")), &manifest) // uv says best what is wrong with the file.
-	return manifest.Tool.UV.Workspace
-}
-
-// uvRootOf gives the root of the workspace that the folder is a member of, or else the folder.
-func uvRootOf(f folder) folder {
-	root, found := f.nearestAbove(func(above folder) bool { return uvWorkspace(above) != nil })
-	if found && uvWorkspace(root).lists(root.relative(f.dir)) {
-		return root
-	}
-	return f
 }

@@ -1,10 +1,14 @@
 package project
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 )
+
+// fuzzCrate marks a crate of cargo-fuzz, which has no tests and often needs a nightly compiler.
+var fuzzCrate = regexp.MustCompile(`(?m)^cargo-fuzz\s*=\s*true`)
 
 func cargoWorkspace(f folder) *workspaceTable {
 	var manifest struct{ Workspace *workspaceTable }
@@ -22,6 +26,9 @@ func detectRust(tree Tree) (found Units) {
 			continue
 		}
 		unit := Unit{dir: f.dir, ecosystem: rust, uses: uses, Commands: Commands{Checks: f.run("cargo test --workspace"), Setup: f.run("cargo fetch")}}
+		if fuzzCrate.MatchString(f.read("Cargo.toml")) {
+			unit.Checks = nil
+		}
 		if f.has("Cargo.lock") {
 			unit.Relock = f.run("cargo update --workspace") // It leaves the versions that are locked.
 		}

@@ -3,6 +3,7 @@ package project
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -84,6 +85,10 @@ func (f folder) filesBelow() []string {
 	return f.Names[first:end]
 }
 
+func (f folder) hasSourceOf(family ecosystem) bool {
+	return slices.ContainsFunc(f.filesBelow(), func(name string) bool { return sourceOf(name) == family })
+}
+
 // holds reports whether a path from the root is the folder or lies in it.
 func (f folder) holds(name string) bool {
 	return f.dir == "." || strings.HasPrefix(name+"/", f.dir+"/")
@@ -151,9 +156,12 @@ func matchesAny(globs []string, name string) bool {
 // sampleFolders hold manifests that are a test's input, a template or somebody else's.
 var sampleFolders = slices.Concat(fixtureFolders, strings.Fields(`fixture test-fixtures test_data test-data resources vendor third_party template templates`))
 
+// testInputs are such folders only among tests.
+var testInputs = regexp.MustCompile(`(^|/)(tests?|__tests__|spec)/(.*/)?(data|cases|inputs?|snapshots|projects|[^/]*[_-]fixtures?)(/|$)`)
+
 func isSample(dir string) bool {
 	isSampleFolder := func(part string) bool { return slices.Contains(sampleFolders, part) || strings.Contains(part, "{{") }
-	return inDependencyFolder(dir) || slices.ContainsFunc(splitPath(dir), isSampleFolder)
+	return inDependencyFolder(dir) || testInputs.MatchString(dir) || slices.ContainsFunc(splitPath(dir), isSampleFolder)
 }
 
 func read(tree fs.FS, name string) (content string, ok bool) {
