@@ -40,8 +40,8 @@ type Unit struct {
 	ecosystem ecosystem
 	// uses has the paths of the units that it is built from, and reads those of other files that steer its build.
 	uses, reads []string
-	// build is how a Node package makes its output, for the projects that need that.
-	build Commands
+	// building has the commands that make a Node package's output, for the projects that need it.
+	building []string
 }
 
 // Units are the projects of one tree.

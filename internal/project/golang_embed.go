@@ -14,12 +14,11 @@ var (
 	frontEndNames = strings.Fields(`ui web webui webapp www frontend client app dashboard`)
 )
 
-// addFrontEndBuilds has a Go module's checks begin by building the front end that it embeds. Without that it does not compile.
-// The build is a check and not setup, so that a change which breaks it goes to the fixer.
+// addFrontEndBuilds has a Go module's setup build the front end that it embeds. Without that it does not compile.
 func (all Units) addFrontEndBuilds(tree Tree) {
 	l := all.mapped()
 	isGo := func(unit Unit) bool { return unit.ecosystem == goLanguage }
-	builders := all.where(func(unit int) bool { return len(all[unit].build.Checks) > 0 })
+	builders := all.where(func(unit int) bool { return len(all[unit].building) > 0 })
 	if len(builders) == 0 || !slices.ContainsFunc(all, isGo) {
 		return
 	}
@@ -30,7 +29,7 @@ func (all Units) addFrontEndBuilds(tree Tree) {
 		}
 		for _, missing := range missingEmbeds(tree, file) {
 			if frontEnd, found := builders.builderOf(missing); found {
-				all[module].Commands = frontEnd.build.plus(all[module].Commands)
+				all[module].Setup = joined(all[module].Setup, frontEnd.building)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package project
 
 import (
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ type packageJSON struct {
 	Dependencies     map[string]json.RawMessage `json:"dependencies"`
 	DevDependencies  map[string]json.RawMessage `json:"devDependencies"`
 	Workspaces       json.RawMessage            `json:"workspaces"`
+	Main             json.RawMessage            `json:"main"`
+	Exports          json.RawMessage            `json:"exports"`
 }
 
 type packageManager struct {
@@ -81,13 +84,12 @@ func (p nodePackage) checks(manager packageManager) []string {
 	return p.run(manager.run(script))
 }
 
-// buildCommands takes the root of the package's workspace, which installs it.
-func (p nodePackage) buildCommands(root nodePackage) Commands {
-	if placeholderScript.MatchString(p.script("build")) || !p.ends("build", map[string]bool{}) {
-		return Commands{}
+// needs names the packages that it depends on in any way.
+func (p packageJSON) needs() (names []string) {
+	for _, needed := range []map[string]json.RawMessage{p.Dependencies, p.DevDependencies, p.PeerDependencies} {
+		names = slices.AppendSeq(names, maps.Keys(needed))
 	}
-	// With CI set, react-scripts fails on a lint warning.
-	return Commands{Checks: p.run(root.manager().name + " run build"), Setup: root.commands().Setup}
+	return names
 }
 
 // commands are those of a package that is installed by itself, or of a workspace's root.

@@ -59,8 +59,11 @@ func (p nodePackage) memberGlobs() (table workspaceTable) {
 
 func (w nodeWorkspace) units() Units {
 	root := Unit{dir: w.root.dir, ecosystem: node, Commands: w.root.commands(), uses: w.root.localPaths()}
-	root.build = w.root.buildCommands(w.root)
-	if len(root.Checks)+len(root.Setup)+len(root.build.Checks) == 0 {
+	root.building = w.root.building(w.root)
+	if w.needsBuilding() {
+		root.Setup = joined(root.Setup, root.building)
+	}
+	if len(root.Checks)+len(root.Setup)+len(root.building) == 0 {
 		return nil // Such a package.json only says how to load the files beside it.
 	}
 	dirOf := map[string]string{}
@@ -71,12 +74,10 @@ func (w nodeWorkspace) units() Units {
 	for _, member := range w.members {
 		unit := Unit{dir: member.dir, ecosystem: node, Commands: root.Commands, uses: append(member.localPaths(), root.dir)}
 		unit.Checks = w.checksOf(member, root.Checks)
-		unit.build = member.buildCommands(w.root)
-		for _, needed := range []map[string]json.RawMessage{member.Dependencies, member.DevDependencies, member.PeerDependencies} {
-			for name := range needed {
-				if dir, isMember := dirOf[name]; isMember {
-					unit.uses = append(unit.uses, dir)
-				}
+		unit.building = member.building(w.root)
+		for _, name := range member.needs() {
+			if dir, isMember := dirOf[name]; isMember {
+				unit.uses = append(unit.uses, dir)
 			}
 		}
 		units = append(units, unit)

@@ -68,6 +68,6 @@ func TestAGoServerIsTestedWithTheFrontEndThatItEmbeds(t *testing.T) {
 	}, "node", "npm")
 	w.Env = append(w.Env, "npm_config_offline=true", "npm_config_update_notifier=false")
 	run := task(w, "mv ui/page.html ui/home.html", "echo Home > ui/page.html")
-	want(t, "checks", checksOf(run), "cd ui && npm run build", "go test ./...")
+	want(t, "checks", checksOf(run), "go test ./...")
 	wantFixerTold(t, w, "page.html")
 }
