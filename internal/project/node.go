@@ -29,10 +29,13 @@ type packageManager struct {
 	relock string
 }
 
+// classicYarn waits its turn: worktrees are set up at once, and two installs of Yarn 1 corrupt its cache.
+const classicYarn = "yarn install --mutex network"
+
 // npm is last: its lock file is the one that gets left beside another by accident.
 var packageManagers = []packageManager{
 	{"pnpm", []string{"pnpm-lock.yaml"}, "pnpm install --frozen-lockfile", "pnpm install --no-lockfile", "pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts"},
-	{"yarn", []string{"yarn.lock"}, "yarn install --frozen-lockfile", "yarn install --no-lockfile", "yarn install --ignore-scripts"},
+	{"yarn", []string{"yarn.lock"}, classicYarn + " --frozen-lockfile", classicYarn + " --no-lockfile", classicYarn + " --ignore-scripts"},
 	{"bun", []string{"bun.lock", "bun.lockb"}, "bun install --frozen-lockfile", "bun install --no-save", "bun install --lockfile-only --ignore-scripts"},
 	{"npm", []string{"package-lock.json", "npm-shrinkwrap.json"}, "npm ci", "npm install --no-package-lock", "npm install --package-lock-only --ignore-scripts --no-audit --no-fund"},
 }
