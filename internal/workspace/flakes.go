@@ -16,28 +16,49 @@ const maxSecondTries = 3
 // Check runs the project's checks on a commit, and once more those that are red. The workspace is then at its head again.
 // If they wrote lock files that the change needs, those are a new head, which is yet to be checked.
 func (w *Workspace) Check(ctx context.Context, commit git.ID) ([]result.Check, error) {
-	commands := w.run().CommandsAt(commit).Checks
-	first := &try{commit: commit, commands: commands}
+	first := &try{commit: commit, commands: w.run().CommandsAt(commit).Checks}
 	removed, err := w.tryChecks(ctx, first)
 	if err == nil && first.setupFailed {
-		first = &try{commit: commit, commands: commands}
-		_, err = w.tryChecks(ctx, first)
+		first, err = w.repeatSetup(ctx, first)
 	}
 	checks := first.checks
-	for tries := 0; err == nil && !first.setupFailed && tries < maxSecondTries; tries++ {
-		second := &try{commit: commit, commands: w.toRepeat(checks, first.wroteFiles), isAlone: true}
+	if err == nil && !first.setupFailed {
+		checks, err = w.repeatRed(ctx, first)
+	}
+	for _, check := range checks {
+		if check.Flaky {
+			w.nameFlake("check", check.Command)
+		}
+	}
+	return withHint(checks, removed), err
+}
+
+// repeatSetup returns the try that counts as the checks' first.
+func (w *Workspace) repeatSetup(ctx context.Context, failed *try) (*try, error) {
+	again := &try{commit: failed.commit, commands: failed.commands}
+	_, err := w.tryChecks(ctx, again)
+	if err == nil && !again.setupFailed {
+		w.nameFlake("setup", failed.checks[0].Command)
+	}
+	return again, err
+}
+
+// repeatRed returns all the checks, as they stand after the red ones' second try.
+func (w *Workspace) repeatRed(ctx context.Context, first *try) ([]result.Check, error) {
+	checks := first.checks
+	for range maxSecondTries {
+		second := &try{commit: first.commit, commands: w.toRepeat(checks, first.wroteFiles), isAlone: true}
 		if len(second.commands) == 0 {
 			break
 		}
 		w.set.Journal.Say("Trying once more, when no other check is running: " + text.List(second.commands))
-		_, err = w.tryChecks(ctx, second)
+		_, err := w.tryChecks(ctx, second)
 		checks = afterSecondTry(checks, second.checks)
-		if !second.wasShared {
-			break
+		if err != nil || !second.wasShared {
+			return checks, err
 		}
 	}
-	w.nameFlakes(checks)
-	return withHint(checks, removed), err
+	return checks, nil
 }
 
 // toRepeat picks the red checks. They start from a clean tree, so that none can pass on what it left behind;
@@ -71,12 +92,10 @@ func afterSecondTry(first, second []result.Check) []result.Check {
 	return checks
 }
 
-// nameFlakes says nothing of a prover's test, which is no part of the project yet.
-func (w *Workspace) nameFlakes(checks []result.Check) {
-	for _, check := range checks {
-		if check.Flaky && w.branch != "" {
-			w.set.Journal.Warn("This check is flaky. It failed, and then passed on the same commit: " + check.Command)
-		}
+// nameFlake says nothing of a prover's test, which is no part of the project yet.
+func (w *Workspace) nameFlake(kind, command string) {
+	if w.branch != "" {
+		w.set.Journal.Warn("This " + kind + " is flaky. It failed, and then passed on the same commit: " + command)
 	}
 }
 

@@ -42,9 +42,8 @@ func (w *Workspace) relockOnce(ctx context.Context) (failed []result.Check, err 
 		if failure == nil && len(failed) == 0 {
 			return w.commitRelock(ctx)
 		}
-		enterErr := w.enterOutput(ctx, nil)
-		_, err := w.settleCommands(ctx, w.Head(), false)
-		return nil, errors.Join(failure, enterErr, err)
+		_, err := w.SetAside(ctx, "a `relock` that did not finish")
+		return nil, errors.Join(failure, err, w.enterOutput(ctx, nil))
 	})
 	return failed, err
 }
