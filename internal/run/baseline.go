@@ -113,7 +113,12 @@ func (r Run) RefuseRedBase(onBase []result.Check) error {
 	}
 	message := "the checks are red on the base, before any change:"
 	cure := "if the task is to mend them, resume with --red-ok; to go on without them, with --ignore-red; " +
-		"if the worktree lacks something, set `setup` or `copy` and resume with --reconfigure; otherwise mend the base and start again"
+		"if the worktree lacks something, set `setup` or `copy` and resume with --reconfigure; otherwise mend the base and "
+	if r.s.Step == StepJudge {
+		cure += "resume with --ignore-red: the change is checked again with the mended base before it is merged"
+	} else {
+		cure += "start again"
+	}
 	for _, check := range red {
 		message += fmt.Sprintf("\n$ %s\n%s", check.Command, lastLines(check.Output))
 		if check.ExitCode == CommandNotFound {
