@@ -79,11 +79,11 @@ func (r Resolver) relockable(ctx context.Context, repo git.Dir, met sides, files
 		if !slices.ContainsFunc(between, isInBoth) {
 			continue // One side may have moved to another package manager.
 		}
-		relocks, err := detect.Relocks(ctx, repo, r.Journal.Run(), met.landed, file)
+		commands, err := detect.Installs(ctx, repo, r.Journal.Run(), met.landed, []string{file})
 		if err != nil {
 			return nil, err
 		}
-		if relocks {
+		if len(commands.Relock) > 0 {
 			locks = append(locks, file)
 		}
 	}

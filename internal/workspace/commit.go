@@ -32,7 +32,7 @@ func (w *Workspace) Commit(ctx context.Context, subject, body string) (git.ID, e
 func (w *Workspace) CommitAs(ctx context.Context, draft message.Draft) (commit git.ID, err error) {
 	isPlan := w.name == w.run().PlanWorktree()
 	if w.run().Subject() == run.Task && !isPlan {
-		commit, err = w.commitAsUser(ctx, draft)
+		commit, err = w.commitWithDependencies(ctx, draft)
 	} else {
 		commit, err = w.tree.Commit(ctx, draft.Forms(message.Style{})[0], git.Authority{})
 	}

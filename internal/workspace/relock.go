@@ -55,13 +55,7 @@ func (w *Workspace) runRelock(ctx context.Context, env []string) (failed []resul
 			return nil, err
 		}
 	}
-	for _, command := range w.run().Commands().Relock {
-		outcome, err := w.shell(ctx, "relock", command, env)
-		if err != nil || !outcome.Passed {
-			return []result.Check{outcome}, err
-		}
-	}
-	return nil, nil
+	return w.runUntilFailure(ctx, "relock", w.run().Commands().Relock, env)
 }
 
 // commitRelock takes all that the commands changed. What is no lock file, such as a tidied go.mod, is then reviewed.

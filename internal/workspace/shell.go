@@ -62,6 +62,17 @@ func (w *Workspace) shell(ctx context.Context, purpose, command string, extraEnv
 	return check, cmp.Or(err, w.relink())
 }
 
+// runUntilFailure returns the command that failed, if any did.
+func (w *Workspace) runUntilFailure(ctx context.Context, purpose string, commands, env []string) (failed []result.Check, err error) {
+	for _, command := range commands {
+		outcome, err := w.shell(ctx, purpose, command, env)
+		if err != nil || !outcome.Passed {
+			return []result.Check{outcome}, err
+		}
+	}
+	return nil, nil
+}
+
 // failureOf is empty for a command that passed.
 func (w *Workspace) failureOf(exit proc.Exit, err error) string {
 	switch {

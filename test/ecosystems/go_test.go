@@ -3,6 +3,7 @@ package ecosystems
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -22,25 +23,46 @@ func goWorld(t *testing.T, files map[string]string, programs ...string) *rig.Wor
 	return w
 }
 
-func TestAGoModuleGainsADependency(t *testing.T) {
-	w := goWorld(t, map[string]string{"api/go.mod": "module shop.test/api\n\ngo 1.22\n", "api/api.go": "package api\n"})
-	const manifest = "module libs.test/pad\n"
+// publish puts version 1.2.0 of libs.test/NAME in the world's proxy.
+func publish(t *testing.T, w *rig.World, name string) {
+	t.Helper()
+	module := "libs.test/" + name
+	manifest := "module " + module + "\n"
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	for name, content := range map[string]string{"go.mod": manifest, "pad.go": "package pad\n"} {
-		file, err := archive.Create("libs.test/pad@v1.2.0/" + name)
+	for path, content := range map[string]string{"go.mod": manifest, "lib.go": "package " + name + "\n"} {
+		file, err := archive.Create(module + "@v1.2.0/" + path)
 		must(t, err)
 		_, err = file.Write([]byte(content))
 		must(t, err)
 	}
 	must(t, archive.Close())
 	for extension, content := range map[string]string{"zip": packed.String(), "mod": manifest, "info": `{"Version": "v1.2.0"}`} {
-		w.Write("../proxy/libs.test/pad/@v/v1.2.0."+extension, content)
+		w.Write("../proxy/"+module+"/@v/v1.2.0."+extension, content)
 	}
+}
 
+func TestAGoModuleGainsADependency(t *testing.T) {
+	w := goWorld(t, map[string]string{"api/go.mod": "module shop.test/api\n\ngo 1.22\n", "api/api.go": "package api\n"})
+	publish(t, w, "pad")
 	run := task(w, `cd api; echo 'require libs.test/pad v1.2.0' >> go.mod; echo 'import _ "libs.test/pad"' >> api.go`, "false")
 	want(t, "new packages", run.NewPackages, "libs.test/pad v1.2.0")
 	want(t, "merged files", strings.Fields(w.Git("diff", "--name-only", run.Base, "main")), "api/api.go", "api/go.mod", "api/go.sum")
+}
+
+func TestAGoModuleAndItsBaseEachGainADependencyUnderAHookThatCompiles(t *testing.T) {
+	const manifest = "module shop.test/api\n\ngo 1.22\n"
+	w := goWorld(t, map[string]string{"go.mod": manifest, "go.sum": "", "api.go": "package api\n"})
+	publish(t, w, "pad")
+	publish(t, w, "trim")
+	shell(t, w, `printf '#!/bin/sh\ngo build ./...\n' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`)
+	use := func(name string) string {
+		return fmt.Sprintf(`echo 'require libs.test/%[1]s v1.2.0' >> go.mod; printf 'package api\nimport _ "libs.test/%[1]s"\n' > %[1]s.go`, name)
+	}
+	moveBase := "cd " + w.Repo + "; " + use("trim") + "; go mod tidy; git add -A; git commit -qm Trim"
+	run := task(w, use("pad")+"; "+moveBase, `grep -v '^[<=>|]' go.mod > both; mv both go.mod`)
+	want(t, "new packages", run.NewPackages, "libs.test/pad v1.2.0")
+	shell(t, w, "go mod tidy -diff")
 }
 
 func TestAGoWorkspaceChecksTheModulesThatImportTheChange(t *testing.T) {
