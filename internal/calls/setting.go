@@ -25,7 +25,8 @@ func (c *Caller) Setting(ctx context.Context, kind protocol.TargetType, files []
 		}
 	}
 	return prompt.Setting{
-		Task: current.Task(), Type: kind, Decisions: current.Decisions(), Relock: current.PossibleCommands().Relock,
+		Task: current.Task(), Type: kind, Decisions: current.Decisions(),
+		Revisions: current.Revisions(), Follows: current.Follows(), Assumptions: current.Assumptions(), Relock: current.PossibleCommands().Relock,
 		Conventions: found.General, UnsentRules: found.Unsent, ReviewRules: found.Review,
 	}
 }

@@ -32,6 +32,8 @@ func (c *Caller) withRunInput(q Question) Question {
 	q.Input.Task = current.Task()
 	q.Input.Base = string(current.Base())
 	q.Input.Decisions = current.Decisions()
+	q.Input.Revisions = current.Revisions()
+	q.Input.Follows = current.Follows()
 	return q
 }
 
@@ -65,7 +67,7 @@ func (c *Caller) slotFor(q Question) (slot, error) {
 		return second, nil
 	case first.receipt.Question == hash:
 		return first, nil
-	case first.receipt.Question == "" && sameSeat && firstReleaseAsked(c.Journal.CallDir(key), q):
+	case first.receipt.Question == "" && sameSeat && len(q.Input.Revisions) == 0 && firstReleaseAsked(c.Journal.CallDir(key), q):
 		return first, nil
 	}
 	return second, nil

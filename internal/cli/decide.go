@@ -28,7 +28,8 @@ func (a *app) decideCommand() *cobra.Command {
 		Short: "Settle what the two sides disagree on",
 		Long: "With no issue, show each open question with both positions and the code.\n" +
 			"In a terminal the run goes on once every question is decided. Without one,\n" +
-			"decide only records, and `twofold resume` goes on.",
+			"decide only records, and `twofold resume` goes on. Any listed issue can be dismissed,\n" +
+			"after a finished review too.",
 		Example:           "  twofold decide\n  twofold decide 2 --take codex\n  twofold decide 3fa9 2 --instruct \"Return an error instead\"",
 		ValidArgsFunction: a.completeRun,
 		Args: cobra.MatchAll(cobra.MaximumNArgs(2), refuseEmpty("take", "instruct", "instruct-file"), func(_ *cobra.Command, args []string) error {
@@ -65,7 +66,7 @@ func (a *app) decideCommand() *cobra.Command {
 	set.StringVar((*string)(&decision.Side), "take", "", "follow `SIDE` (first, second or an agent's name): fix it its way, or drop it")
 	set.BoolVar(&dismiss, "dismiss", false, "drop the issue, and tell later reviews so")
 	set.StringVar(&decision.Instruction, "instruct", "", "have it fixed as `TEXT` says")
-	set.StringVar(&instructionFile, "instruct-file", "", "the same, with the text in `FILE`")
+	set.Var(oneFile{&instructionFile}, "instruct-file", "the same, with the text in `FILE`")
 	set.SortFlags = false
 	_ = command.RegisterFlagCompletionFunc("take", cobra.FixedCompletions([]string{string(issue.First), string(issue.Second)}, cobra.ShellCompDirectiveNoFileComp))
 	command.MarkFlagsMutuallyExclusive("take", "dismiss", "instruct", "instruct-file")
@@ -123,7 +124,7 @@ func (a *app) decide(ctx context.Context, project pipeline.Project, runID, id st
 	if editsStay {
 		a.say(fmt.Sprintf("The edits that were made for it stay in the change. To take them out instead:\n  twofold decide %s %s --instruct 'Undo the edits made for this issue'", story.ID, decided.ID))
 	}
-	if len(questions) == 0 && !editsStay && a.canAsk() {
+	if len(questions) == 0 && !editsStay && a.canAsk() && !story.Outcome.Finished() {
 		return a.attend(ctx, project, resumer(ctx, story.ID, pipeline.Resumption{}))
 	}
 	a.sayNext(story)

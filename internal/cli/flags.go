@@ -77,6 +77,20 @@ func (d dollars) Set(word string) (err error) {
 	return nil
 }
 
+// oneFile is a flag that names a file. A second would silently take the first one's place.
+type oneFile struct{ value *string }
+
+func (f oneFile) String() string { return *f.value }
+func (f oneFile) Type() string   { return "string" }
+
+func (f oneFile) Set(name string) error {
+	if *f.value != "" {
+		return errors.New("only one file can be given, and " + *f.value + " is already; join them into one")
+	}
+	*f.value = name
+	return nil
+}
+
 // prefix is a flag that takes the start of a commit's subject.
 type prefix struct{ value *string }
 

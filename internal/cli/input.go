@@ -10,7 +10,6 @@ import (
 	"twofold/internal/fault"
 	"twofold/internal/pipeline"
 	"twofold/internal/plan"
-	"twofold/internal/protocol"
 	"twofold/internal/run"
 	"twofold/internal/text"
 )
@@ -70,10 +69,8 @@ func (a *app) readPlan(task *run.TaskOrder, file string) error {
 		}
 		return nil
 	}
-	answer, err := protocol.Parse[protocol.PlanAnswer](protocol.RolePlan, []byte(content))
-	if err == nil {
-		task.Subtasks, err = plan.Check(answer.Subtasks)
-	}
+	given, err := plan.FromJSON(content)
+	task.Subtasks = given.Subtasks
 	if err != nil {
 		return fault.New(fault.Usage, fmt.Sprintf("the plan in %s cannot be used: %v", file, err),
 			`write it as {"subtasks": [{"id", "description", "files_to_create": [], "files_to_modify": [], "depends_on": []}]}, or as Markdown`)

@@ -22,9 +22,14 @@ func (a *app) resumeCommand() *cobra.Command {
 			return a.attend(ctx, project, resumer(ctx, runArgument(args), with))
 		}),
 	}
+	addResumeFlags(command, &with)
+	return command
+}
+
+// addResumeFlags adds the flags of every command that goes on with a run.
+func addResumeFlags(command *cobra.Command, with *pipeline.Resumption) {
 	addLoopFlags(command, &with.Flags)
 	command.Flags().BoolVar(&with.RedOK, "red-ok", false, "go on although the checks fail on the base")
 	addTaskFlags(command, &with.Flags)
 	command.Flags().BoolVar(&with.Reconfigure, "reconfigure", false, "read the config files again")
-	return command
 }

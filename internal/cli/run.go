@@ -39,10 +39,11 @@ func (a *app) runCommand() *cobra.Command {
 		}),
 	}
 	set := command.Flags()
-	set.StringVarP(&taskFile, "file", "f", "", "read the task from `FILE`, or from stdin if that is -")
-	set.StringVar(&planFile, "plan", "", "follow the plan in `FILE`: a planner's JSON answer, or Markdown")
+	set.VarP(oneFile{&taskFile}, "file", "f", "read the task from `FILE`, or from stdin if that is -")
+	set.Var(oneFile{&planFile}, "plan", "follow the plan in `FILE`: a planner's JSON answer, or Markdown")
 	addChoice(command, &task.Planner, "planner", "`WHEN` to call the planner", []run.PlannerMode{run.PlannerAuto, run.PlannerAlways, run.PlannerNever})
 	set.BoolVar(&task.ReviewPlan, "review-plan", false, "cross-review the plan before any code is written")
+	set.BoolVar(&task.ApprovePlan, "approve-plan", false, "stop before any coder, until you have approved the plan")
 	set.StringVar((*string)(&task.Into), "base", "", "start from and merge into `BRANCH`, not the current one")
 	set.Var(count{&flags.Jobs, config.MaxJobs}, "jobs", "run at most `N` coders or provers at a time")
 	set.BoolVar(&task.NoMerge, "no-merge", false, "leave the finished change on its branch")

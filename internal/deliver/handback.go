@@ -104,8 +104,9 @@ func (h handBack) writeFixes(ctx context.Context) error {
 	if err := h.Repo.RewriteFiles(ctx, named, now.Tree, fixed); err != nil {
 		return err
 	}
-	h.Journal.Note("The fixes are in your checkout as uncommitted edits: " + text.List(git.Paths(changes)))
-	return nil
+	line := "The fixes are in your checkout as uncommitted edits: " + text.List(git.Paths(changes))
+	h.Journal.Say(line)
+	return h.Journal.Apply(run.Noted{Line: line, Until: run.WhenReopened})
 }
 
 // withFixes merges the fixes into a tree of the user's files, and says what that changes.

@@ -17,6 +17,9 @@ func mergeMessage(passed run.Run) message.Draft {
 	told := message.Delivery{
 		Branch: string(passed.Branch()), Into: string(passed.Into()), Task: passed.Task(), Verdict: signOff(loop), LeftOut: loop.NotReviewed,
 	}
+	for _, revision := range passed.SaidRevisions() {
+		told.Revisions = append(told.Revisions, revision.Text)
+	}
 	if past := passed.Delivery().ForcedPast; past != "" {
 		told.Verdict = fmt.Sprintf("Merged with --force: the run had not passed (%s).", past)
 	}

@@ -34,11 +34,13 @@ const (
 	Checks    Kind = "checks"
 	// Unreviewable is a change of which reviewers can be shown nothing.
 	Unreviewable Kind = "unreviewable"
-	Conflict     Kind = "conflict"
-	Git          Kind = "git"
-	State        Kind = "state"
-	Disk         Kind = "disk"
-	Internal     Kind = "internal"
+	// NothingToDo is a task that the planner finds done already.
+	NothingToDo Kind = "nothing-to-do"
+	Conflict    Kind = "conflict"
+	Git         Kind = "git"
+	State       Kind = "state"
+	Disk        Kind = "disk"
+	Internal    Kind = "internal"
 	// Interrupted is a signal that came while no run was being driven.
 	Interrupted Kind = "interrupted"
 )

@@ -110,6 +110,8 @@ const (
 	Take     Action = "take"
 	Dismiss  Action = "dismiss"
 	Instruct Action = "instruct"
+	// Fix has the issue fixed as it is listed.
+	Fix Action = "fix"
 )
 
 // Decision is a person's word on an issue.
@@ -144,8 +146,10 @@ type Issue struct {
 	// Tries counts the fixes made since the issue was raised or last decided.
 	Tries int `json:"tries,omitempty"`
 	// Edited says that the change holds edits that were made for the issue, whether or not they fixed it.
-	Edited   bool      `json:"edited,omitempty"`
-	Findings []Finding `json:"findings"`
+	Edited bool `json:"edited,omitempty"`
+	// Requested says that no reviewer raised it: it is a person's revision of a review.
+	Requested bool      `json:"requested,omitempty"`
+	Findings  []Finding `json:"findings"`
 }
 
 // Position is the given side's voice.
@@ -168,7 +172,7 @@ func (i Issue) FixBy(p Position) string {
 
 // NeedsSkill says that the issue is too large to fix with no guidance.
 func (i Issue) NeedsSkill() bool {
-	return i.FixKind != protocol.Trivial && (i.Decision == nil || i.Decision.Action != Instruct)
+	return i.FixKind != protocol.Trivial && (i.Decision == nil || i.Decision.Action == Take)
 }
 
 // Ruling is the decision on the issue, as agents are told of it.

@@ -31,6 +31,8 @@ func CatchUp(base, branch string, conflicts []string) Draft {
 type Delivery struct {
 	Branch, Into string
 	Task         string
+	// Revisions are the user's words since the task, in order.
+	Revisions []string
 	// Verdict says who signed the change off, or that nobody did.
 	Verdict string
 	// RedBefore lists the checks that vouch for nothing, since they were red without the change.
@@ -41,7 +43,11 @@ type Delivery struct {
 
 // Merge is for the commit that delivers a task.
 func Merge(of Delivery) Draft {
-	body := []passage{{text: of.Verdict}}
+	var body []passage
+	for i, revision := range of.Revisions {
+		body = append(body, passage{text: fmt.Sprintf("Revision %d: %s", i+1, revision), byUser: true})
+	}
+	body = append(body, passage{text: of.Verdict})
 	for _, check := range of.RedBefore {
 		body = append(body, passage{text: "This check was already red on the base, and was ignored: " + oneLine(check)})
 	}

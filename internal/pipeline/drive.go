@@ -24,6 +24,7 @@ func (d driver) drive(ctx context.Context, preliminaries ...action) result.Resul
 	ctx = proc.WithOwner(ctx, d.owner.Dir())
 	err := d.advanceToEnd(ctx, preliminaries)
 	err = errors.Join(err, d.tidy())
+	d.measure(ctx)
 	saveErr := d.owner.Apply(run.Ended{Cause: err, Interrupted: ctx.Err() != nil})
 	if err == nil && saveErr != nil {
 		_ = d.owner.Apply(run.Ended{Cause: saveErr}) // What is not stored is not clean.
@@ -66,26 +67,34 @@ func (d driver) judge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := d.loop(issue.StageChange, main).Finish(ctx); err != nil {
+	if err := d.loop(issue.StageChange, main).Finish(ctx); err != nil || d.run().Next() != run.StepJudge {
 		return err
 	}
 	return d.owner.Apply(run.Passed{})
 }
 
 // greet sends the first events. line may be empty.
-func (d driver) greet(resumed bool, line string, warnings []string) {
+func (d driver) greet(resumed bool, line string, warnings []run.Noted) {
 	current := d.run()
 	d.owner.Emit(event.Started{Run: current.ID(), Title: current.Title(), Resumed: resumed, Phases: phasesOf(current), Spent: current.Spent()})
 	if line != "" {
 		d.owner.Say(line)
 	}
 	for _, warning := range warnings {
-		d.owner.Warn(warning)
+		d.owner.WarnUntil(warning.Until, warning.Line)
 	}
 	if current.Subject() == run.Task && len(current.PossibleCommands().Checks) == 0 {
 		// The summary says it only if it is still so: the change may add a project.
 		d.owner.Emit(event.Noted{Text: run.NoChecks, Warning: true})
 	}
+}
+
+// lasting makes notes of lines that hold until the same event.
+func lasting(until run.Expiry, lines []string) (notes []run.Noted) {
+	for _, line := range lines {
+		notes = append(notes, run.Noted{Line: line, Until: until})
+	}
+	return notes
 }
 
 func phasesOf(current run.Run) []event.Phase {

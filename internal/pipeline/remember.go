@@ -19,6 +19,7 @@ const lessonsPerRun = 10
 func (p Project) remember(ctx context.Context, finished run.Run) error {
 	var lessons []memory.Entry
 	fixed := finished.IssuesIn(issue.StageChange, issue.Fixed)
+	fixed = slices.DeleteFunc(fixed, func(one issue.Issue) bool { return one.Requested })
 	slices.SortStableFunc(fixed, func(a, b issue.Issue) int { return b.Severity.Rank() - a.Severity.Rank() })
 	for _, one := range fixed[:min(len(fixed), lessonsPerRun)] {
 		lessons = append(lessons, memory.Entry{Kind: memory.Review, Text: "Caught and fixed: " + one.Title, Files: fileOf(one)})

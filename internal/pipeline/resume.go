@@ -3,12 +3,14 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"twofold/internal/config"
 	"twofold/internal/fault"
 	"twofold/internal/issue"
 	"twofold/internal/result"
 	"twofold/internal/run"
+	"twofold/internal/store"
 	"twofold/internal/workspace"
 )
 
@@ -31,7 +33,23 @@ func (p Project) Resume(ctx context.Context, prefix string, with Resumption) (no
 	if stopped.Outcome().Finished() {
 		return stopped.Result(), nil
 	}
-	p, err = p.takeOver(ctx, stopped)
+	return p.goOn(ctx, owner, with, continuation{})
+}
+
+// continuation is what a person's command adds to a run as it goes on.
+type continuation struct {
+	// before is applied ahead of the settings, and after behind them.
+	before, after []run.Change
+	warnings      []string
+}
+
+// goOn records a command's changes in one write, and drives the run on. An error means that the run is as it was.
+func (p Project) goOn(ctx context.Context, owner *store.Owner, with Resumption, adding continuation) (none result.Result, err error) {
+	p, err = p.takeOver(ctx, owner.Run())
+	if err != nil {
+		return none, err
+	}
+	stopped, err := owner.Run().After(adding.before...)
 	if err != nil {
 		return none, err
 	}
@@ -39,19 +57,20 @@ func (p Project) Resume(ctx context.Context, prefix string, with Resumption) (no
 	if err != nil {
 		return none, err
 	}
-	if stopped.Waits() == run.ForDecisions {
+	if stopped.Waits() == run.ForDecisions && len(adding.after) == 0 {
 		err := owner.Apply(changes...)
 		return owner.Run().Result(), err
 	}
-	notes, err := p.preflightAfter(ctx, stopped, changes, settings)
+	changes = slices.Concat(adding.before, changes, []run.Change{run.Regranted{}}, adding.after, []run.Change{run.Resumed{}})
+	notes, err := p.preflightAfter(ctx, owner.Run(), changes, settings)
 	if err != nil {
 		return none, err
 	}
-	if err := owner.Apply(append(changes, run.Regranted{}, run.Resumed{})...); err != nil {
+	if err := owner.Apply(changes...); err != nil {
 		return none, err
 	}
 	d := p.driver(owner, settings)
-	d.greet(true, "", notes)
+	d.greet(true, "", slices.Concat(lasting(run.WhenReopened, adding.warnings), lasting(run.WhenReconfigured, notes)))
 	return d.drive(ctx, p.guard(owner).Recover, d.takeEdits), nil
 }
 

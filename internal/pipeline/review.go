@@ -21,12 +21,16 @@ func (p Project) RunReview(ctx context.Context, selection target.Selection, flag
 		return result.Result{}, p.explain(ctx, err)
 	}
 	order := resolved.ReviewOrder
+	order.OfCommit = selection.Commit != ""
 	order.Title = text.Line("Review of "+order.Title, 100)
 	line := fmt.Sprintf("Base %s, head %s, %s, reviewed as %s", order.Base.Short(), order.Snapshot.Short(), text.Count(len(resolved.Files), "file"), order.Type)
 	if order.NoFix {
 		line += "; nothing will be run or fixed"
 	}
-	return p.start(ctx, run.OfReview(order), opening{name: "review " + string(order.Into), files: resolved.Files, flags: flags, line: line, warnings: resolved.Warnings})
+	return p.start(ctx, run.OfReview(order), opening{
+		name: "review " + string(order.Into), files: resolved.Files, flags: []run.Change{flags},
+		line: line, warnings: lasting(run.WhenReopened, resolved.Warnings),
+	})
 }
 
 // resolve reads the settings once the base is known, since they may come from there and say what is left out.

@@ -17,10 +17,11 @@ type opening struct {
 	// name gives the words of the run's id.
 	name  string
 	files []string
-	flags run.FlagsGiven
+	// flags are laid over each other, the weakest first.
+	flags []run.Change
 	// line says what is worked on.
 	line     string
-	warnings []string
+	warnings []run.Noted
 }
 
 // start stores a run that can begin, and drives it.
@@ -34,7 +35,7 @@ func (p Project) start(ctx context.Context, ordered run.Run, with opening) (none
 	if err != nil {
 		return none, err
 	}
-	configured, err := ordered.After(configuration, commands, with.flags)
+	configured, err := ordered.After(append([]run.Change{configuration, commands}, with.flags...)...)
 	if err != nil {
 		return none, err
 	}
@@ -64,7 +65,7 @@ func (p Project) start(ctx context.Context, ordered run.Run, with opening) (none
 		return none, errors.Join(err, owner.Delete())
 	}
 	d := p.driver(owner, settings)
-	d.greet(false, with.line, slices.Concat(with.warnings, notes))
+	d.greet(false, with.line, slices.Concat(with.warnings, lasting(run.WhenReconfigured, notes)))
 	return d.drive(ctx), nil
 }
 

@@ -17,6 +17,10 @@ const MaxTaskBytes = 128 << 10
 
 // RunTask takes a task as far as it can go. An error means that no run was started.
 func (p Project) RunTask(ctx context.Context, order run.TaskOrder, flags run.FlagsGiven) (result.Result, error) {
+	return p.startTask(ctx, order, flags)
+}
+
+func (p Project) startTask(ctx context.Context, order run.TaskOrder, flags ...run.Change) (result.Result, error) {
 	into, base, err := p.baseOf(ctx, order.Into)
 	if err != nil {
 		return result.Result{}, err
@@ -32,7 +36,7 @@ func (p Project) RunTask(ctx context.Context, order run.TaskOrder, flags run.Fla
 	}
 	title := text.Line(plan.Headline(order.Text), 100)
 	return p.start(ctx, run.OfTask(order, title, base), opening{
-		name: title, files: files, flags: flags, warnings: warnings, line: fmt.Sprintf("From %s at %s", into, base.Short()),
+		name: title, files: files, flags: flags, warnings: lasting(run.WhenResumed, warnings), line: fmt.Sprintf("From %s at %s", into, base.Short()),
 	})
 }
 

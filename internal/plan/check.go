@@ -2,6 +2,7 @@
 package plan
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -113,4 +114,19 @@ func Items(subtasks []protocol.Subtask) []schedule.Item {
 		}
 	}
 	return items
+}
+
+// FromJSON reads and checks a plan that is written as a planner's answer.
+func FromJSON(content string) (Plan, error) {
+	answer, err := protocol.Parse[protocol.PlanAnswer](protocol.RolePlan, []byte(content))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		upToFault := strings.TrimSpace(content)[:min(int(syntax.Offset), len(strings.TrimSpace(content)))]
+		skipped := content[:strings.Index(content, upToFault)]
+		return Plan{}, &LineError{Line: 1 + strings.Count(skipped+upToFault, "\n"), Err: syntax}
+	}
+	if err != nil {
+		return Plan{}, err
+	}
+	subtasks, err := Check(answer.Subtasks)
+	return Plan{Subtasks: subtasks, Assumptions: answer.Assumptions, Questions: answer.Questions}, err
 }

@@ -109,21 +109,53 @@ func settled(list []issue.Issue) string {
 	return text.Head(strings.Join(slices.Concat(decided, rest), "\n"), indexBytes)
 }
 
-// decisions are never cut: the maintainer's words are short beside a diff, and each of them counts.
-func decisions(list []protocol.Decision) string {
+// saidSince has the decisions and the revisions in the order in which they were given.
+// They are never cut: the maintainer's words are short beside a diff, and each of them counts.
+func saidSince(decisions []protocol.Decision, revisions []protocol.Revision) string {
 	var lines []string
-	for _, one := range list {
-		said := "dismissed it: it is not to be raised or fixed."
-		switch {
-		case one.Instruction != "":
-			said = "instructed: " + one.Instruction
-		case !one.Dismissed:
-			said = "chose this fix: " + one.Fix
+	for made := range len(decisions) + 1 {
+		for _, one := range revisions {
+			if one.AfterDecisions == made {
+				lines = append(lines, revision(one))
+			}
 		}
-		about := text.Line(fmt.Sprintf("On issue %s, %q (%s)", one.Issue, one.Title, one.Place), 300)
-		lines = append(lines, about+", the maintainer "+strings.ReplaceAll(said, "\n", "\n    "))
+		if made < len(decisions) {
+			lines = append(lines, decision(decisions[made]))
+		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+func decision(one protocol.Decision) string {
+	said := "dismissed it: it is not to be raised or fixed."
+	switch {
+	case one.Instruction != "":
+		said = "instructed: " + one.Instruction
+	case !one.Dismissed:
+		said = "chose this fix: " + one.Fix
+	}
+	return text.Line(fmt.Sprintf("On issue %s, %q (%s)", one.Issue, one.Title, one.Place), 300) + ", the maintainer " + indented(said)
+}
+
+func revision(one protocol.Revision) string {
+	switch {
+	case one.IsPlan:
+		return indented("The maintainer edited the plan, and approved it as follows. What it leaves out or changes is left out or changed in the task.\n" + one.Text)
+	case len(one.Answers) > 0:
+		return indented(fmt.Sprintf("A coder asked %q. The maintainer answered: %s", strings.Join(one.Answers, "; "), one.Text))
+	}
+	return indented("The maintainer revised the work: " + one.Text)
+}
+
+// indented keeps a later line from passing for another entry.
+func indented(s string) string { return strings.ReplaceAll(s, "\n", "\n    ") }
+
+func assumed(list []protocol.Assumption) string {
+	var lines []string
+	for _, one := range list {
+		lines = append(lines, one.By+": "+one.Text)
+	}
+	return someLines(lines)
 }
 
 func remembered(entries []memory.Entry) string {

@@ -21,7 +21,7 @@ import (
 var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"fence": fence, "hint": fence, "decisions": decisions, "lines": func(lines []string) string { return strings.Join(lines, "\n") },
+	"fence": fence, "hint": fence, "said_since": saidSince, "assumed": assumed, "lines": func(lines []string) string { return strings.Join(lines, "\n") },
 	"some_lines": someLines, "items": items, "index_of": index, "settled": settled, "remembered": remembered, "proofs": proofs, "others": others,
 }).ParseFS(files, "templates/*.md"))
 
@@ -36,6 +36,9 @@ type Setting struct {
 	ReviewRules []rules.Document
 	Memory      []memory.Entry
 	Decisions   []protocol.Decision
+	Revisions   []protocol.Revision
+	Follows     []protocol.EarlierRun
+	Assumptions []protocol.Assumption
 	// Relock has the commands that Twofold runs after a change to a manifest.
 	Relock []string
 }
@@ -47,9 +50,11 @@ func (s Setting) IsCode() bool { return s.Type == protocol.TypeCode }
 type Plan struct {
 	Setting
 	Document string
-	Jobs     int
-	Refused  string
-	Refusal  string
+	// Earlier is a plan that the maintainer has sent back.
+	Earlier string
+	Jobs    int
+	Refused string
+	Refusal string
 }
 
 // Code asks for one subtask.
@@ -58,7 +63,13 @@ type Code struct {
 	Document string
 	Subtask  protocol.Subtask
 	Others   []protocol.Subtask
-	Checks   []string
+	// IsRevision says that the subtask revises the work since the commit Base.
+	IsRevision bool
+	Base       string
+	// Asked is what this coder was blocked on.
+	Asked         string
+	PlanQuestions []string
+	Checks        []string
 }
 
 // QA asks whether the change does the task.

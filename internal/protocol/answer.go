@@ -130,12 +130,18 @@ type Reply struct {
 // PlanAnswer answers RolePlan.
 type PlanAnswer struct {
 	Subtasks []Subtask `json:"subtasks"`
+	// Assumptions are what the planner took for granted, and Questions what it would have asked.
+	Assumptions []string `json:"assumptions,omitempty"`
+	Questions   []string `json:"questions,omitempty"`
+	// NothingToDo says why there are no subtasks.
+	NothingToDo string `json:"nothing_to_do,omitempty"`
 }
 
 // WorkAnswer answers RoleCode, RoleFix and RoleProve.
 type WorkAnswer struct {
-	Status  Status `json:"status"`
-	Summary string `json:"summary"`
+	Status      Status   `json:"status"`
+	Summary     string   `json:"summary"`
+	Assumptions []string `json:"assumptions,omitempty"`
 }
 
 // QAAnswer answers RoleQA.

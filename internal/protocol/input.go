@@ -69,6 +69,31 @@ type Decision struct {
 	Instruction string `json:"instruction,omitempty"`
 }
 
+// Revision is something that the maintainer has asked for, or answered, since the task.
+type Revision struct {
+	Text string `json:"text"`
+	// Answers has the questions of the coders that were blocked when it was given.
+	Answers []string `json:"answers,omitempty"`
+	// IsPlan says that Text is a plan, as the maintainer edited and approved it.
+	IsPlan bool `json:"is_plan,omitempty"`
+	// AfterDecisions is how many decisions came before it.
+	AfterDecisions int `json:"after_decisions,omitempty"`
+}
+
+// Assumption is what an agent took for granted. By is "planner", "fixer" or a subtask's id.
+type Assumption struct {
+	By   string `json:"by"`
+	Text string `json:"text"`
+}
+
+// EarlierRun is a merged task that this one follows, with all that the maintainer said of it.
+type EarlierRun struct {
+	ID        string     `json:"id"`
+	Task      string     `json:"task"`
+	Revisions []Revision `json:"revisions,omitempty"`
+	Decisions []Decision `json:"decisions,omitempty"`
+}
+
 // Input is the data that a prompt was made from. A list that applies to the role is present even when empty.
 type Input struct {
 	Task     string      `json:"task"`
@@ -82,8 +107,10 @@ type Input struct {
 	Findings []Item      `json:"findings,omitzero"`
 	Own      []Item      `json:"own,omitzero"`
 	Reasons  []FixReason `json:"reasons,omitzero"`
-	// Decisions has the oldest first.
-	Decisions []Decision `json:"decisions,omitempty"`
+	// Decisions, Revisions and Follows have the oldest first.
+	Decisions []Decision   `json:"decisions,omitempty"`
+	Revisions []Revision   `json:"revisions,omitempty"`
+	Follows   []EarlierRun `json:"follows,omitempty"`
 }
 
 // CommandRequest is what a command agent reads on stdin.

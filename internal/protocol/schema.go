@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -15,8 +16,21 @@ const MaxAnswerBytes = 16 << 20
 
 // Schema is the JSON Schema of a role's answer, in the subset that both CLIs accept:
 // an object at the root, every property required, no others allowed.
-func Schema(role Role) json.RawMessage {
-	encoded, err := json.Marshal(schemaOf(role))
+func Schema(role Role) json.RawMessage { return encode(schemaOf(role)) }
+
+// LenientSchema is the one that answers are held to. It does not require the optional keys.
+func LenientSchema(role Role) json.RawMessage { return encode(lenient(schemaOf(role))) }
+
+// optionalKeys may be left out of an answer: an agent that was written without them must keep working.
+var optionalKeys = []string{"assumptions", "questions", "nothing_to_do"}
+
+func lenient(schema *jsonschema.Schema) *jsonschema.Schema {
+	schema.Required = slices.DeleteFunc(slices.Clone(schema.Required), func(key string) bool { return slices.Contains(optionalKeys, key) })
+	return schema
+}
+
+func encode(schema *jsonschema.Schema) json.RawMessage {
+	encoded, err := json.Marshal(schema)
 	if err != nil {
 		panic(err) // The schemas are constants.
 	}
@@ -37,7 +51,7 @@ func Parse[A Answer](role Role, raw []byte) (A, error) {
 	if err := CheckKeys(raw); err != nil {
 		return answer, fmt.Errorf("the answer is ambiguous: %w", err)
 	}
-	schema := schemaOf(role)
+	schema := lenient(schemaOf(role))
 	resolved, err := schema.Resolve(nil)
 	if err != nil {
 		return answer, err
@@ -71,7 +85,7 @@ func schemaOf(role Role) *jsonschema.Schema {
 		return object(field{"subtasks", list(object(
 			field{"id", str()}, field{"description", str()},
 			field{"files_to_create", list(str())}, field{"files_to_modify", list(str())}, field{"depends_on", list(str())},
-		))})
+		))}, field{"assumptions", list(str())}, field{"questions", list(str())}, field{"nothing_to_do", str()})
 	case RoleQA:
 		return object(field{"status", enum(Pass, Fail)}, field{"issues", list(str())}, field{"summary", str()})
 	case RoleReview:
@@ -93,7 +107,7 @@ func schemaOf(role Role) *jsonschema.Schema {
 			field{"id", str()}, field{"stance", enum(Withdraw, Accept, Maintain)}, field{"reason", str()},
 		))})
 	default:
-		return object(field{"status", enum(Done, Blocked)}, field{"summary", str()})
+		return object(field{"status", enum(Done, Blocked)}, field{"summary", str()}, field{"assumptions", list(str())})
 	}
 }
 

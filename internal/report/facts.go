@@ -52,7 +52,7 @@ func overview(run result.Result) []fact {
 
 // whereabouts says where the work is now.
 func whereabouts(run result.Result) []fact {
-	var facts []fact
+	facts := []fact{{"Follows", run.Follows}, {"Plan", run.PlanFile}}
 	if run.Merged {
 		facts = append(facts, fact{"Merged", cmp.Or(prefixed("into ", run.Into), "yes")})
 	}
@@ -142,6 +142,14 @@ func groups(issues []issue.Issue) []group {
 
 func inState(issues []issue.Issue, states ...issue.State) []issue.Issue {
 	return filtered(issues, func(i issue.Issue) bool { return slices.Contains(states, i.State) })
+}
+
+// voices has both sides' positions, or none for what a person asked for.
+func voices(i issue.Issue) []issue.Position {
+	if i.Requested {
+		return nil
+	}
+	return mapped(issue.Sides[:], i.Position)
 }
 
 // issueFacts says how an issue came to stand where it does.

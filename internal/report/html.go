@@ -22,18 +22,19 @@ var (
 
 // htmlPage is everything that the template shows.
 type htmlPage struct {
-	Run         result.Result
-	Style       template.CSS
-	Tone, Mark  string
-	Facts       []htmlFact
-	NotReviewed []string
-	Checks      []htmlCheck
-	Groups      []htmlGroup
-	Timeline    []bar
-	Costs       []agentCost
-	Diff        []diffFile
-	DiffNote    string
-	ToolVersion string
+	Run                    result.Result
+	Style                  template.CSS
+	Tone, Mark             string
+	Facts                  []htmlFact
+	NotReviewed            []string
+	Revisions, Assumptions []string
+	Checks                 []htmlCheck
+	Groups                 []htmlGroup
+	Timeline               []bar
+	Costs                  []agentCost
+	Diff                   []diffFile
+	DiffNote               string
+	ToolVersion            string
 }
 
 type htmlFact struct{ Name, Value string }
@@ -83,7 +84,8 @@ func writeHTML(w io.Writer, run result.Result, details Details) error {
 func htmlPageOf(run result.Result, details Details) htmlPage {
 	page := htmlPage{
 		Run: run, Style: template.CSS(pageStyle), Mark: mark(run.Outcome), Facts: htmlFacts(overview(run)),
-		Tone:        map[string]string{"✓": "good", "!": "warn", "…": "warn", "✗": "bad"}[mark(run.Outcome)],
+		Tone:      map[string]string{"✓": "good", "!": "warn", "…": "warn", "✗": "bad"}[mark(run.Outcome)],
+		Revisions: revisions(run), Assumptions: assumptions(run),
 		NotReviewed: notReviewed(run), Timeline: timeline(run), Costs: costByAgent(run.Calls),
 		Checks: mapped(run.Checks, func(c result.Check) htmlCheck { return htmlCheck{c, checkStatus(c)} }),
 		Groups: mapped(groups(run.Issues), func(g group) htmlGroup { return htmlGroup{g.Title(), mapped(g.Issues, htmlIssueOf)} }),
@@ -103,7 +105,7 @@ func htmlFacts(facts []fact) []htmlFact {
 func htmlIssueOf(i issue.Issue) htmlIssue {
 	shown := htmlIssue{Issue: i, Place: issue.Place(i.Finding), Facts: htmlFacts(issueFacts(i))}
 	shown.UnsaidDetail, shown.UnsaidFix = unsaid(i)
-	for _, position := range mapped(issue.Sides[:], i.Position) {
+	for _, position := range voices(i) {
 		shown.Voices = append(shown.Voices, htmlVoice{phrase.Speaker(position), phrase.Stance(position), position.Reason, phrase.FixOf(i, position)})
 	}
 	if i.Proof != nil {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
 	"twofold/internal/issue"
@@ -74,11 +75,22 @@ func tellWork(p page, run result.Result) {
 		p.heading(2, "Task")
 		p.quote("", run.Task)
 	}
+	if len(run.Revisions) > 0 {
+		p.heading(2, "Revisions")
+	}
+	for i, revision := range revisions(run) {
+		p.quote(fmt.Sprint("Revision ", i+1), revision)
+	}
+	tellList(p, "Assumptions", assumptions(run))
+	tellList(p, "The planner's questions", run.PlanQuestions)
+	if run.Diffstat != nil {
+		tellList(p, diffstatTitle(*run.Diffstat), diffstatLines(*run.Diffstat))
+	}
 	if len(run.Subtasks) > 0 {
 		p.heading(2, "Subtasks")
 	}
 	for _, subtask := range run.Subtasks {
-		p.quote(subtask.ID+" ("+subtaskStatus(subtask)+")", phrase.Join("\n\n", subtask.Description, prefixed("Coder: ", subtask.Summary)))
+		p.quote(subtask.ID+" ("+subtaskStatus(subtask)+")", phrase.Join("\n\n", subtask.Description, prefixed("Coder: ", subtask.Summary), prefixed("Blocked on: ", subtask.Question)))
 		p.paragraph(prefixed("Beyond the plan: ", strings.Join(subtask.Unplanned, ", ")))
 	}
 }
@@ -100,8 +112,7 @@ func tellIssue(p page, i issue.Issue) {
 func tellDispute(p page, i issue.Issue) {
 	detail, fix := unsaid(i)
 	p.quote("", phrase.Join("\n\n", detail, prefixed("Fix: ", fix)))
-	for _, side := range issue.Sides {
-		position := i.Position(side)
+	for _, position := range voices(i) {
 		p.quote(phrase.Voice(position), phrase.Join("\n\n", position.Reason, prefixed("Fix: ", phrase.FixOf(i, position))))
 	}
 	tellProof(p, i.Proof)

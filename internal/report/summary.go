@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"twofold/internal/fault"
 	"twofold/internal/issue"
+	"twofold/internal/plan"
 	"twofold/internal/protocol"
 	"twofold/internal/report/phrase"
 	"twofold/internal/result"
@@ -30,6 +32,7 @@ type summary struct {
 func Summary(w io.Writer, run result.Result) error {
 	s := summary{run: run}
 	s.page.paragraph(verdict(run))
+	s.work()
 	for _, g := range groups(run.Issues) {
 		s.issues(g)
 	}
@@ -46,6 +49,21 @@ func Summary(w io.Writer, run result.Result) error {
 	))
 	s.ending()
 	return writeString(w, s.page.String())
+}
+
+// work says what was changed, or is planned, and what that rests on.
+func (s *summary) work() {
+	if s.run.PlanFile != "" {
+		s.section("The plan", mapped(s.run.Subtasks, func(one result.Subtask) string { return one.ID + ": " + plan.Headline(one.Description) }))
+	}
+	if stat := s.run.Diffstat; stat != nil {
+		s.page.block("", diffstatTitle(*stat))
+		s.page.add("  ", mapped(diffstatLines(*stat), func(line string) string { return text.Head(text.Printable(line), summaryLineBytes) })...)
+	}
+	s.section("In the coders' words", accounts(s.run))
+	s.section("Assumed", assumptions(s.run))
+	s.section("The planner's questions", s.run.PlanQuestions)
+	s.section("Waiting for your answer", codersQuestions(s.run))
 }
 
 func (s *summary) section(title string, items []string) {
@@ -77,8 +95,7 @@ func (s *summary) issues(g group) {
 		if raised.State.Unsettled() {
 			s.excerpt("     ", raised.Note)
 		}
-		for _, side := range issue.Sides {
-			position := raised.Position(side)
+		for _, position := range voices(raised) {
 			if raised.State == issue.NeedsDecision || raised.State == issue.Informational && position.Stance == protocol.Refute {
 				s.page.add("     ", oneLine(phrase.Voice(position)))
 				s.excerpt("       │ ", position.Reason)
@@ -116,7 +133,7 @@ func (s *summary) ending() {
 	var lines []string
 	if failure := s.run.Error; failure != nil {
 		message := phrase.Lines(text.Head(failure.Message, 4000))
-		lines = append(lines, "Error: "+strings.Join(message, "\n  │ "))
+		lines = append(lines, labelOf(failure.Kind)+strings.Join(message, "\n  │ "))
 		if cure := phrase.Lines(failure.Cure); len(cure) > 0 {
 			lines = append(lines, "Cure:  "+strings.Join(cure, "\n       "))
 		}
@@ -125,6 +142,14 @@ func (s *summary) ending() {
 		lines = append(lines, "Next:  "+oneLine(s.run.Next))
 	}
 	s.page.block("", lines...)
+}
+
+// labelOf keeps a stop that is only an agent's word to a person from looking like a failure.
+func labelOf(kind fault.Kind) string {
+	if kind == fault.NothingToDo {
+		return "Why:   "
+	}
+	return "Error: "
 }
 
 func checksLine(checks []result.Check) string {

@@ -58,9 +58,19 @@ type Result struct {
 	Issues []issue.Issue `json:"issues"`
 	// Decisions is what a person has said of issues, oldest first.
 	Decisions []protocol.Decision `json:"decisions,omitempty"`
-	Subtasks  []Subtask           `json:"subtasks,omitempty"`
-	Checks    []Check             `json:"checks,omitempty"`
-	QA        *protocol.QAAnswer  `json:"qa,omitempty"`
+	// Revisions is what they have asked for or answered since the task, oldest first.
+	Revisions []protocol.Revision `json:"revisions,omitempty"`
+	// Follows is the merged run of which this is a follow-up.
+	Follows string `json:"follows,omitempty"`
+	// PlanFile is set while that file waits for a person's approval.
+	PlanFile    string                `json:"plan_file,omitempty"`
+	Assumptions []protocol.Assumption `json:"assumptions,omitempty"`
+	// PlanQuestions are those that the planner would have asked.
+	PlanQuestions []string           `json:"plan_questions,omitempty"`
+	Diffstat      *Diffstat          `json:"diffstat,omitempty"`
+	Subtasks      []Subtask          `json:"subtasks,omitempty"`
+	Checks        []Check            `json:"checks,omitempty"`
+	QA            *protocol.QAAnswer `json:"qa,omitempty"`
 	// Notes are facts that the summary must show, such as that there are no checks.
 	Notes   []string     `json:"notes,omitempty"`
 	Calls   []Call       `json:"calls"`
@@ -78,8 +88,26 @@ type Subtask struct {
 	// Commit is empty until the subtask is on the run's branch.
 	Commit  string `json:"commit,omitempty"`
 	Summary string `json:"summary,omitempty"`
+	// Question is what its coder is blocked on.
+	Question string `json:"question,omitempty"`
 	// Unplanned lists the files that it changed beyond the plan.
 	Unplanned []string `json:"unplanned,omitempty"`
+}
+
+// Diffstat is the size of what the run changed: a task's whole change, or a review's latest fixes.
+type Diffstat struct {
+	Files      int `json:"files"`
+	Insertions int `json:"insertions"`
+	Deletions  int `json:"deletions"`
+	// Largest has the files with the most changed lines.
+	Largest []FileStat `json:"largest"`
+}
+
+// FileStat counts no lines for a binary file.
+type FileStat struct {
+	File       string `json:"file"`
+	Insertions int    `json:"insertions"`
+	Deletions  int    `json:"deletions"`
 }
 
 // Check is the latest run of one of the project's commands.

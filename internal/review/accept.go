@@ -66,7 +66,11 @@ func (f fixer) tryToCommit(ctx context.Context, answer protocol.WorkAnswer) erro
 	if err != nil {
 		return f.Refusals.Enter(ctx, f.in, err)
 	}
-	return f.end(run.FixEnded{Commit: commit, Refusal: blocked})
+	assumed := run.Assumed{By: run.Fixer, Lines: run.Remarks(answer.Assumptions)}
+	for _, line := range assumed.Lines {
+		f.Journal.Say("The fixer assumes: " + line)
+	}
+	return f.end(run.FixEnded{Commit: commit, Refusal: blocked}, assumed)
 }
 
 // endings lets a fixer swap line endings where a check, a hook, QA, a person or an unconfirmed fix may have asked for just that.
@@ -78,12 +82,12 @@ func (f fixer) endings() workspace.Endings {
 	return workspace.UndoStraySwaps
 }
 
-func (f fixer) end(ended run.FixEnded) error {
+func (f fixer) end(ended run.FixEnded, also ...run.Change) error {
 	if f.order().IsRetry() && ended.Refusal != "" {
-		f.Journal.Warn("No further retry was made, since " + ended.Refusal)
+		f.Journal.WarnUntil(run.WhenResumed, "No further retry was made, since "+ended.Refusal)
 	}
 	before := f.run()
-	err := f.Journal.Apply(ended)
+	err := f.Journal.Apply(append(also, ended)...)
 	f.announce(before)
 	return err
 }

@@ -82,7 +82,7 @@ func otherPlaces(i issue.Issue) string {
 
 // testApplies says whether an issue's fix must pass its proof. A person who asks for another fix has not agreed to the test.
 func testApplies(i issue.Issue) bool {
-	return i.Proof != nil && i.Proof.Valid && (i.Decision == nil || i.Decision.Action == issue.Take)
+	return i.Proof != nil && i.Proof.Valid && (i.Decision == nil || i.Decision.Action != issue.Instruct)
 }
 
 // itemsOf is never nil: agents are promised a list.

@@ -141,7 +141,9 @@ func (f fixer) brief(ctx context.Context) prompt.Fix {
 	data := prompt.Fix{Issues: itemsOf(f.issues, issueItem), Unplaced: order.Unplaced}
 	var files []string
 	for _, one := range f.issues {
-		files = append(files, one.File)
+		if one.File != "" {
+			files = append(files, one.File)
+		}
 		if one.Tries > 0 {
 			data.Retried = append(data.Retried, one.ID)
 		}

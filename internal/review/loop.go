@@ -35,6 +35,7 @@ type Journal interface {
 	Say(line string)
 	Note(line string)
 	Warn(line string)
+	WarnUntil(expiry run.Expiry, line string)
 }
 
 // Agents calls the reviewers, QA, the provers and the fixer.
@@ -75,7 +76,7 @@ func NewLoop(with Means, stage issue.Stage, in *workspace.Workspace) Loop {
 	return Loop{Means: with, in: in, stage: stage}
 }
 
-// Finish returns nil once the workspace's head has passed, or after the one round of --no-fix.
+// Finish returns nil once the workspace's head has passed, after the one round of --no-fix, or when a revision is to be coded.
 // Every other exit is a *run.Stop or a failure.
 func (l Loop) Finish(ctx context.Context) (err error) {
 	for err == nil {
@@ -96,6 +97,10 @@ func (l Loop) Finish(ctx context.Context) (err error) {
 			err = l.Journal.Apply(run.RoundBegan{})
 		case run.DueRound:
 			err = l.round(ctx)
+		case run.DueDropRound:
+			err = l.dropRound(ctx)
+		case run.DueRevision:
+			return l.beginRevision(ctx)
 		case run.DueNewFix:
 			err = l.beginFix(guide != nil)
 		case run.DueFix:

@@ -9,6 +9,7 @@ import (
 	"twofold/internal/calls"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
+	"twofold/internal/run"
 	"twofold/internal/text"
 )
 
@@ -54,6 +55,6 @@ func (r *round) tellOfQA() {
 	case answer.Status != protocol.Pass:
 		r.Journal.Say("QA failed the change: " + answer.Summary)
 	case len(answer.Issues) > 0:
-		r.Journal.Warn("QA passed the change, yet listed: " + text.Line(strings.Join(answer.Issues, "; "), 1000))
+		r.Journal.WarnUntil(run.WhenJudgedAgain, "QA passed the change, yet listed: "+text.Line(strings.Join(answer.Issues, "; "), 1000))
 	}
 }

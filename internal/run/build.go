@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"twofold/internal/git"
+	"twofold/internal/plan"
 	"twofold/internal/protocol"
 )
 
@@ -28,9 +29,14 @@ type Build struct {
 	// Document is the plan in prose, as given or as its review left it.
 	Document string `json:"document,omitempty"`
 	// PlanAttempt counts the plans that were asked for and are not the one to use.
-	PlanAttempt int       `json:"plan_attempt,omitempty"`
-	PlanLoop    *Loop     `json:"plan_loop,omitempty"`
-	Subtasks    []Subtask `json:"subtasks,omitempty"`
+	PlanAttempt int `json:"plan_attempt,omitempty"`
+	// Earlier is the plan that a revision has replaced.
+	Earlier   string    `json:"earlier,omitempty"`
+	Questions []string  `json:"questions,omitempty"`
+	Approval  Approval  `json:"approval,omitempty"`
+	PlanFile  string    `json:"plan_file,omitempty"`
+	PlanLoop  *Loop     `json:"plan_loop,omitempty"`
+	Subtasks  []Subtask `json:"subtasks,omitempty"`
 }
 
 // Build is empty for a review.
@@ -64,6 +70,11 @@ func (b Build) Plan() (planned []protocol.Subtask) {
 	return planned
 }
 
+// NeedsApproval says that no coder may start until a person has approved the plan.
+func (b Build) NeedsApproval() bool {
+	return b.Approval == ApprovalWanted || b.Approval == ApprovalWaiting
+}
+
 func notBegun(planned []protocol.Subtask) (subtasks []Subtask) {
 	for _, subtask := range planned {
 		subtasks = append(subtasks, Subtask{Subtask: subtask})
@@ -86,12 +97,10 @@ func (PlanRefused) applyTo(s *state) error {
 	return s.editPlan(func(b *Build) { b.PlanAttempt++ })
 }
 
-// Planned gives the run its subtasks.
-type Planned struct{ Subtasks []protocol.Subtask }
+// Planned gives the run its plan.
+type Planned plan.Plan
 
-func (c Planned) applyTo(s *state) error {
-	return s.editPlan(func(b *Build) { b.Subtasks = notBegun(c.Subtasks) })
-}
+func (c Planned) applyTo(s *state) error { return s.setPlan(plan.Plan(c)) }
 
 // PlanCommitted opens the review of the plan, whose Document is in this commit of its worktree.
 type PlanCommitted struct {
@@ -106,7 +115,10 @@ func (c PlanCommitted) applyTo(s *state) error {
 	}
 	return s.editPlan(func(b *Build) {
 		b.Document = c.Document
-		b.PlanLoop = &Loop{Scope: scope, Limit: s.Config.Rounds}
+		if b.PlanLoop == nil {
+			b.PlanLoop = &Loop{Scope: scope}
+		}
+		b.PlanLoop.grant(s.Config.Rounds)
 	})
 }
 
@@ -135,7 +147,7 @@ func (c PlanPassed) applyTo(s *state) error {
 type CodingBegan struct{}
 
 func (CodingBegan) applyTo(s *state) error {
-	if s.Step == StepPlan && (s.Build.ReviewPlan || len(s.Build.Subtasks) == 0) {
+	if s.Step != StepPlan || s.Build.ReviewPlan || len(s.Build.Subtasks) == 0 || s.Build.NeedsApproval() {
 		return impossible("code without a final plan")
 	}
 	return s.moveTo(StepCode)
@@ -145,8 +157,12 @@ func (CodingBegan) applyTo(s *state) error {
 type Coded struct{}
 
 func (Coded) applyTo(s *state) error {
-	if s.Step != StepCode || slices.ContainsFunc(s.Build.Subtasks, func(subtask Subtask) bool { return subtask.Commit == "" }) {
+	if s.Step != StepCode || s.hasUncoded() {
 		return impossible("be judged before every subtask is done")
 	}
 	return s.moveTo(StepJudge)
+}
+
+func (s *state) hasUncoded() bool {
+	return s.Build != nil && slices.ContainsFunc(s.Build.Subtasks, func(subtask Subtask) bool { return subtask.Commit == "" })
 }

@@ -110,7 +110,7 @@ func (s *state) verdict() (result.Outcome, string) {
 	case s.Delivery.ForcedPast != "":
 		return result.Forced, fmt.Sprintf("Delivered with --force, although the run had not passed (%s).", s.Delivery.ForcedPast)
 	case s.subject() == Review:
-		return result.Clean, "Both sides signed off."
+		return s.verdictOnFindings()
 	case s.Delivery.Done:
 		return result.Clean, fmt.Sprintf("QA and both sides signed off, and the change is merged into %s.%s", s.Into, s.ignoredRed())
 	}
@@ -127,6 +127,9 @@ func (s *state) verdictOnFindings() (result.Outcome, string) {
 	}
 	if len(standing) > 0 {
 		return result.Clean, fmt.Sprintf("The review left %s open or disputed, none of them %s or worse.", count, s.Target.FailOn)
+	}
+	if s.subject() == ReadOnlyReview && len(s.issuesIn(issue.StageChange, issue.Dismissed)) > 0 {
+		return result.Clean, "No issue is left but those that you dismissed."
 	}
 	return result.Clean, "Both sides signed off."
 }

@@ -62,7 +62,7 @@ func (r Run) FixHoldsWorktree(stage issue.Stage) bool {
 func (r Run) Fixable(hasSkill bool) []issue.Issue { return r.s.fixable(hasSkill) }
 
 func (s *state) fixable(hasSkill bool) []issue.Issue {
-	open := s.issuesIn(s.stage(), issue.Open)
+	open := s.pending(issue.Open)
 	if hasSkill {
 		return open
 	}

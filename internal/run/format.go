@@ -37,6 +37,7 @@ func Decode(id string, raw []byte) (Run, error) {
 	}
 	s.fillDecisions()
 	s.fillReviewers()
+	s.fillFromWording()
 	return Run{s}, nil
 }
 
@@ -70,5 +71,21 @@ func (s *state) fillReviewers() {
 			}
 		}
 		s.Loop.Reviewers = append(s.Loop.Reviewers, seats)
+	}
+}
+
+// fillFromWording finds two facts that the first release stored only in its own words.
+func (s *state) fillFromWording() {
+	if s.Target != nil && strings.HasPrefix(s.Title, "Review of commit "+s.Target.Snapshot.Short()) {
+		s.Target.OfCommit = true
+	}
+	if s.Error == nil || s.Step != StepCode {
+		return
+	}
+	for i, subtask := range s.Build.Subtasks {
+		question, isBlocked := strings.CutPrefix(s.Error.Message, fmt.Sprintf("the coder of %q is blocked: ", subtask.ID))
+		if isBlocked && subtask.Question == "" {
+			s.Build.Subtasks[i].Question = question
+		}
 	}
 }

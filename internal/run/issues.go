@@ -53,7 +53,7 @@ func (s *state) issuesIn(stage issue.Stage, states ...issue.State) []issue.Issue
 	return s.issuesWhere(func(i issue.Issue) bool { return i.Stage == stage && slices.Contains(states, i.State) })
 }
 
-func (s *state) undecided() int { return len(s.issuesIn(s.stage(), issue.NeedsDecision)) }
+func (s *state) undecided() int { return len(s.pending(issue.NeedsDecision)) }
 
 func undecidedReason(questions int) string {
 	if questions == 0 {
@@ -66,7 +66,7 @@ func undecidedReason(questions int) string {
 func (r Run) Questions() []issue.Issue {
 	return r.s.issuesWhere(func(i issue.Issue) bool {
 		unguided := r.s.Outcome == result.NoSkill && i.State == issue.Open && i.NeedsSkill()
-		return !r.s.Outcome.Finished() && (i.State == issue.NeedsDecision || unguided)
+		return !r.s.Outcome.Finished() && !r.s.isOnlyReported(i) && (i.State == issue.NeedsDecision || unguided)
 	})
 }
 
@@ -79,44 +79,56 @@ type Decided struct {
 	Decision issue.Decision
 }
 
-func (c Decided) applyTo(s *state) (err error) {
-	at := s.issueAt(c.Issue)
-	if err := s.mayDecide(c.Issue, at); err != nil {
+func (c Decided) applyTo(s *state) error {
+	if err := s.decide(c.Issue, c.Decision); err != nil {
 		return err
 	}
-	if c.Decision.Action == issue.Take {
-		c.Decision.Side, err = s.sideOf(s.Issues[at], string(c.Decision.Side))
+	decided, _ := Run{s}.Issue(c.Issue)
+	switch {
+	case s.passed() && decided.State != issue.Dismissed:
+		return fault.New(fault.Usage, fmt.Sprintf("run %s is past its review (%s), so an issue can only be dismissed", s.ID, s.Outcome),
+			fmt.Sprintf("have it fixed with `twofold revise %[1]s --fix %[2]s`, or say how with `twofold revise %[1]s TEXT`", s.ID, decided.ID))
+	case s.Outcome.Finished():
+		outcome, reason := s.verdict()
+		s.conclude(outcome, reason, nil)
+	case s.Outcome == result.NeedsDecision && s.Error == nil && !s.awaitsApproval():
+		s.Reason = undecidedReason(s.undecided())
+	}
+	return nil
+}
+
+func (s *state) decide(id string, decision issue.Decision) (err error) {
+	at := s.issueAt(id)
+	if err := s.isListed(id, at); err != nil {
+		return err
+	}
+	if decision.Action == issue.Take {
+		decision.Side, err = s.sideOf(s.Issues[at], string(decision.Side))
 		if err != nil {
 			return err
 		}
 	}
-	decided, err := triage.Decide(s.Issues[at], c.Decision)
+	decided, err := triage.Decide(s.Issues[at], decision)
 	if err != nil {
 		return err
 	}
 	s.Issues[at] = decided
 	s.Decisions = append(s.Decisions, decided.Ruling())
+	s.Loop.Reported = slices.DeleteFunc(slices.Clone(s.Loop.Reported), func(id string) bool { return id == decided.ID })
 	if fix := s.activeLoop().Fix; fix != nil && slices.Contains(fix.Issues, decided.ID) {
 		fix.Outdated = true
-	}
-	if s.Outcome == result.NeedsDecision && s.Error == nil {
-		s.Reason = undecidedReason(s.undecided())
-	}
-	if decided.State == issue.Dismissed && decided.Edited {
-		s.note(fmt.Sprintf("Issue %s was dismissed, but the edits that were made for it stay in the change.", decided.ID))
 	}
 	return nil
 }
 
-func (s *state) mayDecide(id string, at int) error {
-	cure := "`twofold decide " + s.ID + "` lists the open questions"
+// isListed refuses an issue that the run does not have, or no longer has a use for.
+func (s *state) isListed(id string, at int) error {
+	cure := "`twofold show " + s.ID + "` lists its issues"
 	switch {
-	case s.Outcome.Finished() || s.passed():
-		return fault.New(fault.Usage, fmt.Sprintf("run %s is past its review (%s), so there is nothing to decide", s.ID, s.Outcome), "`twofold list` shows the runs")
 	case at < 0:
 		return fault.New(fault.Usage, fmt.Sprintf("run %s has no issue %q", s.ID, id), cure)
 	case s.Issues[at].Stage == issue.StagePlan && (s.Step != StepPlan || !s.Build.ReviewPlan):
-		return fault.New(fault.Usage, "issue "+id+" is about the plan, which has passed its review", cure)
+		return fault.New(fault.Usage, "issue "+id+" is about the plan, which has passed its review", "say what is to change with `twofold revise "+s.ID+" TEXT`")
 	}
 	return nil
 }

@@ -50,6 +50,7 @@ func (c Configured) applyTo(s *state) error {
 	}
 	s.ConfigFile = c.File
 	s.obeyFlags()
+	s.expire(WhenReconfigured)
 	s.Limits = nil // The agents may have another account by now.
 	for i := range s.Worktrees {
 		s.Worktrees[i].SetUpAt = ""
@@ -155,25 +156,9 @@ type Resumed struct{}
 func (Resumed) applyTo(s *state) error {
 	s.doubtRedBaseline()
 	s.conclude(result.Running, "", nil)
+	s.expire(WhenResumed)
 	return nil
 }
-
-// Noted adds a line to the closing summary, once.
-type Noted struct{ Line string }
-
-func (c Noted) applyTo(s *state) error {
-	s.note(c.Line)
-	return nil
-}
-
-func (s *state) note(line string) {
-	if !slices.Contains(s.Notes, line) {
-		s.Notes = append(s.Notes, line)
-	}
-}
-
-// HasNote says whether the summary already has this line.
-func (r Run) HasNote(line string) bool { return slices.Contains(r.s.Notes, line) }
 
 // Saved stamps the run as it is written.
 type Saved struct{ At time.Time }

@@ -34,6 +34,10 @@ type Loop struct {
 	Reviewers [][2]config.Seat `json:"reviewers,omitempty"`
 	// Judging is the commit of the round under way.
 	Judging git.ID `json:"judging,omitempty"`
+	// Outdated says that a person has asked for more since that round began.
+	Outdated bool `json:"outdated,omitempty"`
+	// Reported lists the issues that a finished review left standing. They are neither fixed nor waited for until a person decides them.
+	Reported []string `json:"reported,omitempty"`
 	// Reviewed is the commit that the next round compares with; empty when that is to see everything.
 	Reviewed git.ID `json:"reviewed,omitempty"`
 	// NotReviewed says why each left-out file was.
@@ -59,6 +63,12 @@ func (l Loop) clone() Loop {
 	l.Fix = copyOf(l.Fix)
 	l.Fixes = slices.Clone(l.Fixes)
 	return l
+}
+
+func (l *Loop) dropRound() {
+	l.Judging = ""
+	l.Outdated = false
+	l.Proofs = nil
 }
 
 // grant lets the loop have at least this many more rounds.
@@ -113,7 +123,9 @@ type Due int
 // What can be due, in the order in which it is looked for.
 const (
 	DueFix Due = iota
+	DueDropRound
 	DueRound
+	DueRevision
 	DueDetection
 	DueChecks
 	DueNewFix
@@ -133,12 +145,16 @@ func (r Run) NextInLoop(hasSkill bool) Move { return r.s.nextInLoop(hasSkill) }
 
 func (s *state) nextInLoop(hasSkill bool) Move {
 	loop := s.activeLoop()
-	open := len(s.issuesIn(s.stage(), issue.Open))
+	open := len(s.pending(issue.Open))
 	switch {
 	case loop.Fix != nil:
 		return Move{Due: DueFix}
+	case loop.Judging != "" && loop.Outdated:
+		return Move{Due: DueDropRound}
 	case loop.Judging != "":
 		return Move{Due: DueRound}
+	case s.Step == StepJudge && s.hasUncoded():
+		return Move{Due: DueRevision}
 	case s.subject() == ReadOnlyReview && loop.Rounds > 0:
 		return Move{Due: DuePass}
 	case s.detectionDue():
@@ -171,7 +187,7 @@ func stop(outcome result.Outcome, reason string) Move {
 // signedOff says that the last round was of the head, that QA passed it where there is a task, and that no issue is left.
 func (s *state) signedOff() bool {
 	qaPassed := !s.hasQA() || s.Gate.QA != nil && s.Gate.QA.Status == protocol.Pass
-	unsettled := s.issuesIn(s.stage(), issue.Open, issue.NeedsDecision, issue.FixUnreviewed)
+	unsettled := s.pending(issue.Open, issue.NeedsDecision, issue.FixUnreviewed)
 	return s.activeLoop().Reviewed == s.headUnderReview() && qaPassed && len(unsettled) == 0
 }
 
@@ -183,7 +199,9 @@ func (Passed) applyTo(s *state) error {
 		return impossible("deliver a change that has not passed")
 	}
 	if s.subject() == Review && len(s.commands().Checks) == 0 && s.head() != s.Target.Snapshot {
-		s.note("There are no checks, so the fixes were reviewed but not tested.")
+		if err := (Noted{Line: "There are no checks, so the fixes were reviewed but not tested.", Until: WhenReopened}).applyTo(s); err != nil {
+			return err
+		}
 	}
 	return s.moveTo(StepDeliver)
 }
@@ -196,8 +214,7 @@ type EditedByHand struct {
 
 func (c EditedByHand) applyTo(s *state) error {
 	loop := s.loop(c.Stage)
-	loop.Judging = ""
-	loop.Proofs = nil
+	loop.dropRound()
 	loop.Fix = nil
 	loop.grant(1)
 	if err := s.setHead(s.worktreeOf(c.Stage), c.Head); err != nil || c.Stage == issue.StagePlan {

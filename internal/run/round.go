@@ -19,6 +19,14 @@ func (RoundBegan) applyTo(s *state) error {
 	return nil
 }
 
+// RoundDropped gives up the round under way.
+type RoundDropped struct{}
+
+func (RoundDropped) applyTo(s *state) error {
+	s.activeLoop().dropRound()
+	return nil
+}
+
 // LeftOut names files that reviewers are not shown, each with its reason.
 type LeftOut struct{ Files map[string]string }
 
@@ -87,8 +95,8 @@ func (c RoundEnded) applyTo(s *state) error {
 	loop.Team = c.Team
 	loop.Rounds++
 	loop.Reviewed = loop.Judging
-	loop.Judging = ""
-	loop.Proofs = nil
+	loop.dropRound()
+	s.expire(WhenJudgedAgain)
 	if !c.Unread {
 		loop.Reviewers = append(loop.Reviewers, [2]config.Seat(s.Config.Roles.Reviewers))
 	}

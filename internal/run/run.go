@@ -38,6 +38,8 @@ type state struct {
 	Reason  string         `json:"reason,omitempty"`
 	Error   *fault.Error   `json:"error,omitempty"`
 	Notes   []string       `json:"notes,omitempty"`
+	// Expiries says what ends each note that does not last.
+	Expiries map[string]Expiry `json:"expiries,omitempty"`
 
 	Checkout     string        `json:"checkout"`
 	WorktreeRoot string        `json:"worktree_root"`
@@ -63,9 +65,13 @@ type state struct {
 	Gate     Gate     `json:"gate"`
 	Delivery Delivery `json:"delivery"`
 
-	Issues    []issue.Issue       `json:"issues"`
-	Decisions []protocol.Decision `json:"decisions,omitempty"`
-	Calls     []Call              `json:"calls"`
+	Issues      []issue.Issue         `json:"issues"`
+	Decisions   []protocol.Decision   `json:"decisions,omitempty"`
+	Revisions   []protocol.Revision   `json:"revisions,omitempty"`
+	Follows     []protocol.EarlierRun `json:"follows,omitempty"`
+	Assumptions []protocol.Assumption `json:"assumptions,omitempty"`
+	Measured    Measured              `json:"measured,omitzero"`
+	Calls       []Call                `json:"calls"`
 	// Limits says until when each agent's usage limit lasts.
 	Limits map[string]time.Time `json:"limits,omitempty"`
 }
@@ -90,6 +96,7 @@ func (r Run) After(changes ...Change) (Run, error) {
 func (s *state) clone() *state {
 	next := *s
 	next.Notes = slices.Clone(s.Notes)
+	next.Expiries = maps.Clone(s.Expiries)
 	next.Worktrees = slices.Clone(s.Worktrees)
 	next.Build = s.Build.clone()
 	next.Loop = s.Loop.clone()

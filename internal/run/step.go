@@ -21,14 +21,15 @@ const (
 )
 
 // following lists where a run may go from each step. Only a forced run skips to its delivery.
-// One goes back to be judged when its change or its base has moved, and back to be delivered on `twofold merge`.
+// One goes back to be judged when its change or its base has moved or it is revised, and from there to have a revision coded.
+// It goes back to be delivered on `twofold merge`.
 var following = map[Step][]Step{
 	StepPlan:    {StepCode, StepDeliver},
 	StepCode:    {StepJudge, StepDeliver},
-	StepJudge:   {StepDeliver},
+	StepJudge:   {StepCode, StepDeliver},
 	StepDeliver: {StepJudge, StepCleanUp},
-	StepCleanUp: {StepDeliver, StepDone},
-	StepDone:    {StepDeliver},
+	StepCleanUp: {StepJudge, StepDeliver, StepDone},
+	StepDone:    {StepJudge, StepDeliver},
 }
 
 // moveTo is the only place that sets the step.

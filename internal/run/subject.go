@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"twofold/internal/git"
+	"twofold/internal/issue"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
 )
@@ -42,6 +43,8 @@ type Target struct {
 	Ignored []string          `json:"ignored,omitempty"`
 	NoFix   bool              `json:"no_fix,omitempty"`
 	FailOn  protocol.Severity `json:"fail_on,omitempty"`
+	// OfCommit says that Snapshot is a commit that was named, and not the user's checkout.
+	OfCommit bool `json:"of_commit,omitempty"`
 	// Trusted is where a --no-fix review reads the config and conventions, if not in its base.
 	Trusted git.ID `json:"trusted,omitempty"`
 }
@@ -64,25 +67,41 @@ func (r Run) Trusted() git.ID { return cmp.Or(r.Target().Trusted, r.s.Base) }
 type TaskOrder struct {
 	Text string
 	// A plan is either Subtasks, already checked, or a Document for the planner to cut.
-	Subtasks   []protocol.Subtask
-	Document   string
-	Planner    PlannerMode
-	ReviewPlan bool
-	Into       git.Branch
-	NoMerge    bool
-	RedOK      bool
+	Subtasks    []protocol.Subtask
+	Document    string
+	Planner     PlannerMode
+	ReviewPlan  bool
+	Into        git.Branch
+	NoMerge     bool
+	RedOK       bool
+	ApprovePlan bool
+	// Follows has the merged runs that lead up to this one. Issues are theirs, and take the place of a plan.
+	Follows []protocol.EarlierRun
+	Issues  []issue.Issue
 }
 
 // OfTask is a task that has not started.
 func OfTask(order TaskOrder, title string, base git.ID) Run {
-	return Run{&state{
+	s := &state{
+		Follows: order.Follows, Issues: order.Issues,
 		Kind: result.KindTask, Title: title, Task: order.Text, Step: StepPlan, Into: order.Into, Base: base,
 		Worktrees: []Worktree{{Head: base}}, Loop: Loop{Scope: Scope{From: base}}, Delivery: Delivery{NoMerge: order.NoMerge},
 		Build: &Build{
 			Planner: cmp.Or(order.Planner, PlannerAuto), ReviewPlan: order.ReviewPlan, BaseSettled: order.RedOK, RedOK: order.RedOK,
 			Document: order.Document, Subtasks: notBegun(order.Subtasks),
 		},
-	}}
+	}
+	if order.ApprovePlan {
+		s.Build.Approval = ApprovalWanted
+	}
+	if len(order.Issues) > 0 {
+		s.Step = StepJudge
+		s.Loop.Type = protocol.TypeCode
+	}
+	for _, one := range order.Issues {
+		s.Decisions = append(s.Decisions, one.Ruling())
+	}
+	return Run{s}
 }
 
 // ReviewOrder is what `twofold review` was asked to look at.

@@ -20,6 +20,11 @@ type Subtask struct {
 	// Idle says that a coder once called it done without changing anything.
 	Idle    bool   `json:"idle,omitempty"`
 	Summary string `json:"summary,omitempty"`
+	// Question is what the coder is blocked on, and Asked the last one that a person has answered.
+	Question string `json:"question,omitempty"`
+	Asked    string `json:"asked,omitempty"`
+	// IsRevision says that its description is a person's revision of the task.
+	IsRevision bool `json:"revision,omitempty"`
 	// Work is a private commit of the coder's edits. Once it is set the coder is not needed again.
 	Work git.ID `json:"work,omitempty"`
 	// Replay says that the worktree does not hold Work's edits, which are to be applied again.
@@ -69,11 +74,14 @@ func (c SubtaskPlaced) applyTo(s *state) error {
 type CoderFellShort struct {
 	ID   string
 	Idle bool
+	// Question is what it needs a person for.
+	Question string
 }
 
 func (c CoderFellShort) applyTo(s *state) error {
 	return s.editSubtask(c.ID, func(subtask *Subtask) error {
 		subtask.Attempt++
+		subtask.Question = c.Question
 		subtask.Idle = subtask.Idle || c.Idle
 		return nil
 	})
@@ -90,6 +98,7 @@ type WorkCaptured struct {
 func (c WorkCaptured) applyTo(s *state) error {
 	return s.editSubtask(c.ID, func(subtask *Subtask) error {
 		subtask.Work = c.Work
+		subtask.Question = ""
 		subtask.Summary = c.Summary
 		subtask.Unplanned = c.Unplanned
 		subtask.Conflict = nil
@@ -147,6 +156,7 @@ func (c SubtaskSkipped) applyTo(s *state) error {
 	return s.editSubtask(c.ID, func(subtask *Subtask) error {
 		worktree := subtask.Worktree
 		subtask.Summary = c.Summary
+		subtask.Question = ""
 		subtask.Worktree = ""
 		return s.editWorktree(worktree, func(w *Worktree) { subtask.Commit = w.Head })
 	})

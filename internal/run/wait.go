@@ -16,6 +16,11 @@ const (
 	// ForNothing is a run that is going or is over.
 	ForNothing Wait = iota
 	ForDecisions
+	ForApproval
+	// ForAnswer is a coder's question. Whatever it needs may also be put in its worktree.
+	ForAnswer
+	// ForDiscard is a task that needs no doing.
+	ForDiscard
 	// ForGuidance is an issue that takes a skill or an instruction.
 	ForGuidance
 	// ForOwnReview is a change that reviewers cannot read.
@@ -34,6 +39,12 @@ func (r Run) Waits() Wait {
 		return ForMerge
 	case s.Outcome.Finished(), s.Outcome == result.Running:
 		return ForNothing
+	case s.Outcome == result.NeedsDecision && s.awaitsApproval():
+		return ForApproval
+	case s.Error != nil && s.Error.Kind == fault.NothingToDo:
+		return ForDiscard
+	case s.Error != nil && s.Error.Kind == fault.Blocked && len(s.codersQuestions()) > 0:
+		return ForAnswer
 	case s.Outcome == result.NeedsDecision && s.undecided() > 0:
 		return ForDecisions
 	case s.Outcome == result.NoSkill && len(r.Questions()) > 0:
@@ -58,6 +69,10 @@ func (r Run) NextCommand() string {
 	switch id := r.s.ID; r.Waits() {
 	case ForDecisions, ForGuidance:
 		return "twofold decide " + id
+	case ForApproval:
+		return "twofold approve " + id
+	case ForDiscard:
+		return "twofold discard " + id
 	case ForOwnReview:
 		return "twofold merge " + id + " --force"
 	case ForBudget:
@@ -66,7 +81,7 @@ func (r Run) NextCommand() string {
 		return "twofold resume " + id + " --red-ok"
 	case ForMerge:
 		return "twofold merge " + id
-	case ForResume:
+	case ForResume, ForAnswer:
 		return "twofold resume " + id
 	default:
 		return ""

@@ -15,6 +15,11 @@ type Item struct {
 	Holds []string
 }
 
+// DependencyError is a fault in what one item starts after.
+type DependencyError struct{ ID, problem string }
+
+func (e *DependencyError) Error() string { return e.problem }
+
 // Validate names every duplicate id and unknown dependency, and a cycle in each tangle, one error to a line.
 func Validate(items []Item) error {
 	var problems []error
@@ -28,14 +33,14 @@ func Validate(items []Item) error {
 	for _, item := range items {
 		for _, id := range item.After {
 			if _, known := after[id]; !known {
-				problems = append(problems, fmt.Errorf("%q depends on %q, which does not exist", item.ID, id))
+				problems = append(problems, &DependencyError{ID: item.ID, problem: fmt.Sprintf("%q depends on %q, which does not exist", item.ID, id)})
 			}
 		}
 	}
 	visited := map[string]bool{}
 	for _, item := range items {
 		if cycle := findCycle(after, visited, nil, item.ID); cycle != nil {
-			problems = append(problems, fmt.Errorf("the dependencies form a cycle: %s", strings.Join(cycle, " -> ")))
+			problems = append(problems, &DependencyError{ID: cycle[0], problem: "the dependencies form a cycle: " + strings.Join(cycle, " -> ")})
 		}
 	}
 	return errors.Join(problems...)

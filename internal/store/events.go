@@ -30,26 +30,31 @@ func (o *Owner) Emit(happened event.Event) {
 func (o *Owner) Say(line string) { o.Emit(event.Noted{Text: line}) }
 
 // Note puts a line in the progress and in the closing summary, once.
-func (o *Owner) Note(line string) { o.note(event.Noted{Text: line}) }
+func (o *Owner) Note(line string) { o.note(event.Noted{Text: line}, "") }
 
 // Warn is Note for something that may need a person's attention.
-func (o *Owner) Warn(line string) { o.note(event.Noted{Text: line, Warning: true}) }
+func (o *Owner) Warn(line string) { o.WarnUntil("", line) }
 
-func (o *Owner) note(noted event.Noted) {
-	isNew := o.addNote(noted.Text)
+// WarnUntil is Warn for a line that a later event makes untrue.
+func (o *Owner) WarnUntil(expiry run.Expiry, line string) {
+	o.note(event.Noted{Text: line, Warning: true}, expiry)
+}
+
+func (o *Owner) note(noted event.Noted, expiry run.Expiry) {
+	isNew := o.addNote(run.Noted{Line: noted.Text, Until: expiry})
 	if isNew {
 		o.Emit(noted)
 	}
 }
 
 // addNote looks and adds under one lock, so that only one of many callers finds a line new.
-func (o *Owner) addNote(line string) (isNew bool) {
+func (o *Owner) addNote(note run.Noted) (isNew bool) {
 	o.noting.Lock()
 	defer o.noting.Unlock()
-	if o.Run().HasNote(line) {
+	if o.Run().HasNote(note.Line) {
 		return false
 	}
-	_ = o.Apply(run.Noted{Line: line}) // If the disk is full, the next change says so.
+	_ = o.Apply(note) // If the disk is full, the next change says so.
 	return true
 }
 

@@ -36,6 +36,7 @@ type Means struct {
 type Journal interface {
 	Run() run.Run
 	Apply(...run.Change) error
+	PlanFile() string
 	Emit(event.Event)
 	Say(line string)
 	Note(line string)
@@ -155,7 +156,8 @@ func (b *builder) planAndCode(ctx context.Context) error {
 	if err != nil || len(changes) > 0 {
 		return err
 	}
-	return fault.New(fault.Blocked, "the subtasks together changed nothing", "`twofold discard "+coded.ID()+"`, and start again with a task that says what is to change")
+	return fault.New(fault.Blocked, "the subtasks together changed nothing",
+		"say what is to change with `twofold revise "+coded.ID()+" TEXT`, or `twofold discard "+coded.ID()+"`")
 }
 
 // dropIdle removes the worktrees that hold nothing, so that a stopped run keeps only what matters.

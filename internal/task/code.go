@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -103,9 +104,13 @@ func (j job) code(ctx context.Context) error {
 		return err
 	}
 	if answer.Status != protocol.Done {
-		blocked := fault.New(fault.Blocked, fmt.Sprintf("the coder of %q is blocked: %s", j.id, text.Line(answer.Summary, 1000)),
-			"its edits are kept in "+j.in.Dir()+"; provide what it needs there, then resume")
-		return errors.Join(j.Journal.Apply(run.CoderFellShort{ID: j.id}), blocked)
+		return j.stopForAnswer(answer.Summary)
+	}
+	if assumed := run.Remarks(answer.Assumptions); len(assumed) > 0 {
+		j.sayEach(fmt.Sprintf("The coder of %q assumes: ", j.id), assumed)
+		if err := j.Journal.Apply(run.Assumed{By: j.id, Lines: assumed}); err != nil {
+			return err
+		}
 	}
 	// The check of the base shows which files the checks write, and the coder may have run them too.
 	if _, err := j.checkedMain(); err != nil {
@@ -119,6 +124,15 @@ func (j job) code(ctx context.Context) error {
 		return j.changedNothing(ctx, answer.Summary)
 	}
 	return j.hold(ctx, work, answer.Summary)
+}
+
+const maxQuestionBytes = 4000
+
+func (j job) stopForAnswer(said string) error {
+	question := cmp.Or(text.Head(strings.TrimSpace(said), maxQuestionBytes), "(It did not say what it needs.)")
+	blocked := fault.New(fault.Blocked, fmt.Sprintf("the coder of %q is blocked: %s", j.id, text.Line(question, maxQuestionBytes)),
+		fmt.Sprintf("answer with `twofold revise %s TEXT`; or provide what it needs in %s, where its edits are kept, then resume", j.run().ID(), j.in.Dir()))
+	return errors.Join(j.Journal.Apply(run.CoderFellShort{ID: j.id, Question: question}), blocked)
 }
 
 func (j job) question(ctx context.Context) calls.Question {
@@ -136,6 +150,7 @@ func (j job) question(ctx context.Context) calls.Question {
 		Prompt: prompt.Render(prompt.Code{
 			Setting:  j.Agents.Setting(ctx, protocol.TypeCode, subtask.Files()),
 			Document: build.Document, Subtask: subtask.Subtask, Others: others, Checks: current.Commands().Checks,
+			IsRevision: subtask.IsRevision, Base: string(current.Base()), Asked: cmp.Or(subtask.Question, subtask.Asked), PlanQuestions: build.Questions,
 		}),
 	}
 }
@@ -147,6 +162,11 @@ func (j job) changedNothing(ctx context.Context, summary string) error {
 		return err
 	}
 	said := text.Line(summary, 1000)
+	if j.subtask().IsRevision {
+		// It may have been done already, or only have taken something out of the task. QA will tell.
+		j.Journal.Warn("A revision changed no file: " + said)
+		return j.Journal.Apply(run.SubtaskSkipped{ID: j.id, Summary: summary})
+	}
 	if j.subtask().Idle && len(j.run().Build().Subtasks) > 1 {
 		j.Journal.Warn(fmt.Sprintf("The subtask %q changed nothing in two tries, and was left at that: %s", j.id, said))
 		return j.Journal.Apply(run.SubtaskSkipped{ID: j.id, Summary: summary})
@@ -175,7 +195,7 @@ func (j job) hold(ctx context.Context, work workspace.Work, summary string) erro
 func (j job) unplanned(changes []git.Change) []string {
 	subtask := j.subtask()
 	planned := subtask.Files()
-	if subtask.Description == j.run().Task() && len(planned) == 0 {
+	if subtask.IsRevision || subtask.Description == j.run().Task() && len(planned) == 0 {
 		return nil // There was no plan.
 	}
 	return slices.DeleteFunc(git.Paths(changes), func(file string) bool {

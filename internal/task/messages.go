@@ -9,6 +9,9 @@ import (
 )
 
 func (b *builder) messageOf(subtask run.Subtask) message.Draft {
+	if subtask.IsRevision {
+		return message.Subtask(subtask.Description, subtask.Description, subtask.Summary)
+	}
 	return message.Subtask(b.run().Task(), subtask.Description, subtask.Summary)
 }
 

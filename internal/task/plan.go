@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"twofold/internal/calls"
 	"twofold/internal/event"
@@ -27,6 +28,9 @@ func (b *builder) plan(ctx context.Context) error {
 	if err := b.cut(ctx); err != nil {
 		return err
 	}
+	if b.run().Build().NeedsApproval() {
+		return b.propose()
+	}
 	return b.Journal.Apply(run.CodingBegan{})
 }
 
@@ -40,15 +44,23 @@ func (b *builder) cut(ctx context.Context) error {
 		whole := protocol.Subtask{ID: "task", Description: b.run().Task(), FilesToCreate: []string{}, FilesToModify: []string{}, DependsOn: []string{}}
 		return b.Journal.Apply(run.Planned{Subtasks: []protocol.Subtask{whole}})
 	}
-	subtasks, err := b.obtainPlan(ctx)
+	made, err := b.obtainPlan(ctx)
 	if err != nil {
 		return err
 	}
-	b.Journal.Say("The plan has " + text.Count(len(subtasks), "subtask"))
-	for _, subtask := range subtasks {
+	b.Journal.Say("The plan has " + text.Count(len(made.Subtasks), "subtask"))
+	for _, subtask := range made.Subtasks {
 		b.Journal.Say("  " + subtask.ID + ": " + plan.Headline(subtask.Description))
 	}
-	return b.Journal.Apply(run.Planned{Subtasks: subtasks})
+	b.sayEach("The planner assumes: ", made.Assumptions)
+	b.sayEach("The planner asks: ", made.Questions)
+	return b.Journal.Apply(run.Planned(made))
+}
+
+func (b *builder) sayEach(opening string, lines []string) {
+	for _, line := range lines {
+		b.Journal.Say(opening + line)
+	}
 }
 
 // whyOneCoder is empty if the planner is needed.
@@ -58,39 +70,45 @@ func whyOneCoder(current run.Run) string {
 	switch {
 	case build.Planner == run.PlannerNever:
 		return "--planner never"
-	case small && build.Planner == run.PlannerAuto && build.Document == "" && !build.ReviewPlan:
+	case small && build.Planner == run.PlannerAuto && build.Document == "" && !build.ReviewPlan && !build.NeedsApproval():
 		return "the task is small, since " + why
 	}
 	return ""
 }
 
 // obtainPlan sends an invalid plan back once.
-func (b *builder) obtainPlan(ctx context.Context) ([]protocol.Subtask, error) {
+func (b *builder) obtainPlan(ctx context.Context) (none plan.Plan, err error) {
 	b.Journal.Emit(event.Entered{Phase: event.PhasePlan})
 	in, err := b.openForPlanner(ctx)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	current := b.run()
-	b.pool.warm(ctx, current.Head(), current.Config().Jobs)
+	if !current.Build().NeedsApproval() {
+		b.pool.warm(ctx, current.Head(), current.Config().Jobs)
+	}
 	data := prompt.Plan{Setting: b.Agents.Setting(ctx, protocol.TypeCode, nil), Document: current.Build().Document, Jobs: current.Config().Jobs}
 	data.Memory = current.Memory()
+	data.Earlier = current.Build().Earlier
 	key := fmt.Sprintf("plan-%d", current.Build().PlanAttempt+1)
 	for _, key := range []string{key, key + "-again"} {
 		answer, err := b.askPlanner(ctx, in, key, data)
 		if err != nil {
-			return nil, err
+			return none, err
+		}
+		if len(answer.Subtasks) == 0 && strings.TrimSpace(answer.NothingToDo) != "" {
+			return none, current.NothingToDo(answer.NothingToDo)
 		}
 		subtasks, refusal := plan.Check(answer.Subtasks)
 		if refusal == nil {
-			return subtasks, nil
+			return plan.Plan{Subtasks: subtasks, Assumptions: run.Remarks(answer.Assumptions), Questions: run.Remarks(answer.Questions)}, nil
 		}
 		b.Journal.Say("The plan was refused: " + text.Line(refusal.Error(), 300))
 		refused, _ := json.Marshal(answer) // Plain data cannot fail.
 		data.Refused = text.Head(string(refused), 64<<10)
 		data.Refusal = text.Head(refusal.Error(), 4000)
 	}
-	return nil, errors.Join(
+	return none, errors.Join(
 		b.Journal.Apply(run.PlanRefused{}),
 		fault.New(fault.Plan, "the plan was refused twice: "+data.Refusal, "`twofold resume` asks for a new one; or start again with --plan FILE or --planner never"))
 }

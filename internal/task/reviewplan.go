@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"twofold/internal/git"
-	"twofold/internal/plan"
 	"twofold/internal/run"
 	"twofold/internal/safefile"
 	"twofold/internal/text"
@@ -26,7 +25,7 @@ func (b *builder) reviewPlan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if b.run().Build().PlanLoop == nil {
+	if build := b.run().Build(); build.PlanLoop == nil || build.Document == "" {
 		if err := commitPlan(ctx, in, document); err != nil {
 			return err
 		}
@@ -50,7 +49,7 @@ func (b *builder) planInProse(ctx context.Context) (string, error) {
 	if err := b.cut(ctx); err != nil {
 		return "", err
 	}
-	return plan.Markdown(b.run().Task(), b.run().Build().Plan()), nil
+	return b.run().Proposal().ForReview(b.run().Task()), nil
 }
 
 func commitPlan(ctx context.Context, in *workspace.Workspace, document string) error {

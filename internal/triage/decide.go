@@ -9,21 +9,19 @@ import (
 	"twofold/internal/protocol"
 )
 
-// Decidable says that a person may decide the issue: it waits for them, for a fix, or was decided and not yet acted on.
-func Decidable(i issue.Issue) bool {
-	return i.State == issue.NeedsDecision || i.State == issue.Open || i.State == issue.Dismissed
-}
+// Decidable says that a person may decide the issue: any but one whose fix has been made.
+func Decidable(i issue.Issue) bool { return i.State != issue.Fixed && i.State != issue.FixUnreviewed }
 
 // Decide applies a person's decision: the issue is dismissed, or open with the fix that they chose.
 func Decide(i issue.Issue, decision issue.Decision) (issue.Issue, error) {
 	if !Decidable(i) {
-		return i, fault.New(fault.Usage, fmt.Sprintf("issue %s is %s, so there is nothing to decide", i.ID, i.State), "`twofold decide` lists the open questions")
+		return i, fault.New(fault.Usage, fmt.Sprintf("issue %s is %s, so there is nothing to decide", i.ID, i.State), "`twofold revise TEXT` asks for another change")
 	}
 	state := issue.Open
 	switch position := i.Position(decision.Side); {
 	case decision.Action == issue.Instruct && strings.TrimSpace(decision.Instruction) == "":
 		return i, fault.New(fault.Usage, "the instruction is empty", "say how the issue is to be fixed")
-	case decision.Action == issue.Instruct:
+	case decision.Action == issue.Instruct || decision.Action == issue.Fix:
 	case decision.Action == issue.Dismiss || position.Drops():
 		state = issue.Dismissed
 	case position.Undecided():

@@ -19,7 +19,7 @@ func (a *Agent) arguments(request agent.Request, files callFiles) []string {
 		// No settings, hooks, servers or skills: neither the worktree's nor the user's.
 		"--restricted", "--strict-mcp-config", "--disable-slash-commands", "--settings", files.settings,
 		"--permission-prompts", "none", "--no-session-persistence",
-		"--json-schema", string(protocol.Schema(request.Role)),
+		"--json-schema", string(protocol.LenientSchema(request.Role)),
 		"--effort", cmp.Or(a.settings.Effort, "high"),
 	}
 	switch request.Access {

@@ -67,6 +67,8 @@ func Decision(d issue.Decision) string {
 		return fmt.Sprintf("took the %s side", d.Side)
 	case issue.Instruct:
 		return "instructed: " + d.Instruction
+	case issue.Fix:
+		return "asked for its fix"
 	default:
 		return "dismissed it"
 	}

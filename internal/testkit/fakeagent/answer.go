@@ -16,7 +16,10 @@ func (s script) answer(rule rule, name string, request protocol.CommandRequest) 
 	}
 	switch input := request.Input; request.Role {
 	case protocol.RolePlan:
-		encoded, err = json.Marshal(s.plan())
+		planned := s.plan()
+		planned.Assumptions = rule.Assumptions
+		planned.Questions = rule.Questions
+		encoded, err = json.Marshal(planned)
 	case protocol.RoleQA:
 		encoded, err = json.Marshal(protocol.QAAnswer{Status: cmp.Or(rule.Status, protocol.Pass), Issues: append([]string{}, rule.Issues...), Summary: "judged by " + name})
 	case protocol.RoleReview:
@@ -26,7 +29,10 @@ func (s script) answer(rule rule, name string, request protocol.CommandRequest) 
 	case protocol.RoleReply:
 		encoded, err = json.Marshal(s.reply(name, input))
 	default:
-		encoded, err = json.Marshal(protocol.WorkAnswer{Status: cmp.Or(rule.Status, protocol.Done), Summary: string(request.Role) + " by " + name})
+		encoded, err = json.Marshal(protocol.WorkAnswer{
+			Status:  cmp.Or(rule.Status, protocol.Done),
+			Summary: cmp.Or(rule.Summary, string(request.Role)+" by "+name), Assumptions: rule.Assumptions,
+		})
 	}
 	if err == nil && s.USD > 0 {
 		encoded = fmt.Appendf(encoded[:len(encoded)-1], `,"usage":{"usd":%g,"tokens":1000}}`, s.USD)

@@ -6,6 +6,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -112,7 +113,7 @@ func work(request protocol.CommandRequest) (err error) {
 		}
 	case protocol.RoleFix:
 		for _, finding := range input.Findings {
-			err = errors.Join(err, addLine(finding.File, strings.TrimSpace("fixed: "+finding.Title+" "+finding.Instruction)))
+			err = errors.Join(err, addLine(cmp.Or(finding.File, "revised.go"), strings.TrimSpace("fixed: "+finding.Title+" "+finding.Instruction)))
 		}
 	}
 	return err

@@ -76,6 +76,10 @@ type rule struct {
 	// Status and Issues make the answer of a coder, fixer, prover or QA.
 	Status protocol.Status `toml:"status"`
 	Issues []string        `toml:"issues"`
+	// Summary and Assumptions are a coder's or a fixer's. A planner gives the assumptions too, and Questions.
+	Summary     string   `toml:"summary"`
+	Assumptions []string `toml:"assumptions"`
+	Questions   []string `toml:"questions"`
 }
 
 func readScript(dir string) (read script, err error) {

@@ -1,0 +1,81 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"twofold/internal/result"
+	"twofold/internal/run"
+	"twofold/internal/store"
+	"twofold/internal/text"
+)
+
+// Revise gives a run a person's request, and drives it on. An error means that the run is as it was.
+func (p Project) Revise(ctx context.Context, prefix string, request run.Request, with Resumption) (none result.Result, err error) {
+	owner, err := p.own(ctx, prefix, func(run.Run) bool { return true })
+	if err != nil {
+		return none, err
+	}
+	defer owner.Release()
+	stopped := owner.Run()
+	if stopped.IsUnderWay(request) {
+		return p.goOn(ctx, owner, with, continuation{})
+	}
+	if err := stopped.MayBeRevised(); err != nil {
+		return none, err
+	}
+	isMerged, err := p.isMerged(ctx, stopped)
+	switch {
+	case err != nil:
+		return none, err
+	case isMerged:
+		return p.followUp(ctx, stopped, request, with)
+	case stopped.Subject() != run.Task && stopped.Outcome().Finished():
+		return p.reopen(ctx, owner, request, with)
+	}
+	return p.goOn(ctx, owner, with, continuation{after: []run.Change{changeFor(request, owner)}})
+}
+
+func changeFor(request run.Request, owner *store.Owner) run.Change {
+	if len(request.Fix) > 0 {
+		return run.FixAsked{Issues: request.Fix}
+	}
+	revised := run.Revised{Text: request.Text}
+	if owner.Run().Build().Approval == run.ApprovalWaiting {
+		revised.EarlierPlan, _ = text.ReadFile(owner.PlanFile(), maxPlanFileBytes) // Without it, the planner gets its own plan.
+	}
+	return revised
+}
+
+// isMerged also knows of a branch that a person has merged by hand.
+func (p Project) isMerged(ctx context.Context, stopped run.Run) (bool, error) {
+	if !stopped.AwaitsMerge() {
+		return stopped.Subject() == run.Task && stopped.Delivery().Done, nil
+	}
+	tip, err := p.Repo.Tip(ctx, stopped.Into())
+	if err != nil || tip == "" {
+		return false, err
+	}
+	return p.Repo.Contains(ctx, tip, stopped.Head())
+}
+
+// followUp starts a new run, unless the same request has one that was cut off.
+func (p Project) followUp(ctx context.Context, merged run.Run, request run.Request, with Resumption) (none result.Result, err error) {
+	order, earlierFlags, err := merged.FollowUp(request)
+	if err != nil {
+		return none, err
+	}
+	begun, err := p.Store.All(func(other run.Run) bool {
+		return other.Task() == order.Text && !other.Outcome().Finished() && other.Result().Follows == merged.ID()
+	})
+	if err != nil {
+		return none, err
+	}
+	if at := slices.IndexFunc(begun, func(entry store.Entry) bool { return entry.Err == nil }); at >= 0 {
+		return p.Resume(ctx, begun[at].ID, with)
+	}
+	p.ConfigFile = cmp.Or(p.ConfigFile, merged.ConfigFile())
+	order.RedOK = with.RedOK
+	return p.startTask(ctx, order, earlierFlags, with.Flags)
+}
