@@ -77,8 +77,8 @@ func TestSmall(t *testing.T) {
 	}
 }
 
-func TestMarkdown(t *testing.T) {
-	got := Markdown("Do it\n# now", []protocol.Subtask{{ID: "b", Description: "Write b.", FilesToModify: []string{"x", "y"}, DependsOn: []string{"a"}}})
+func TestForReview(t *testing.T) {
+	got := Plan{Subtasks: []protocol.Subtask{{ID: "b", Description: "Write b.", FilesToModify: []string{"x", "y"}, DependsOn: []string{"a"}}}}.ForReview("Do it\n# now")
 	for _, want := range []string{"> Do it\n> # now\n", "### b\n\nWrite b.\n\n- Creates: nothing\n- Modifies: `x`, `y`\n- Depends on: `a`\n"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("want %q in:\n%s", want, got)

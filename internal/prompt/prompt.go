@@ -75,10 +75,11 @@ type Code struct {
 // QA asks whether the change does the task.
 type QA struct {
 	Setting
-	Base    string
-	Diff    string
-	Omitted []string
-	Checks  []string
+	Base string
+	Diff string
+	// Omitted did not fit. LeftOut are those that no reviewer is shown, with the reasons.
+	Omitted, LeftOut []string
+	Checks           []string
 	// Unchecked lists the changed code that no check covers.
 	Unchecked []string
 	Earlier   []string

@@ -2,8 +2,6 @@ package review
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"strings"
 
 	"twofold/internal/calls"
@@ -31,7 +29,7 @@ func (r *round) qa(ctx context.Context) error {
 	diff, omitted := r.whole.Excerpt(qaDiffBytes, func(string) bool { return true })
 	data := prompt.QA{
 		Setting: r.Agents.Setting(ctx, r.kind, r.whole.Files), Base: string(r.opening.Base()), Diff: diff,
-		Omitted: slices.Concat(omitted, slices.Sorted(maps.Keys(r.whole.LeftOut))),
+		Omitted: omitted, LeftOut: r.whole.Reasons(),
 	}
 	for _, check := range r.opening.Gate().Checks {
 		if check.Passed {

@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -86,7 +85,7 @@ func (r *round) readings() []reading {
 func (r *round) read(ctx context.Context, given reading) ([]opinion, error) {
 	shared := prompt.Render(prompt.Review{
 		Setting: r.job, Round: r.number, Whole: r.loop.Whole && !r.delta, Delta: r.delta, Part: given.index + 1, Parts: given.count,
-		Diff: given.part.Diff(), LeftOut: r.leftOut(), NewPackages: r.unseenPackages, Fixed: given.toConfirm,
+		Diff: given.part.Diff(), LeftOut: r.change.Reasons(), NewPackages: r.unseenPackages, Fixed: given.toConfirm,
 		Settled: r.issuesIn(issue.Fixed, issue.Informational, issue.Withdrawn, issue.Dismissed),
 	})
 	opinions := []opinion{{side: issue.Second, focus: protocol.FocusAll}}
@@ -156,11 +155,4 @@ func (r *round) subAgents() (all []agent.SubAgent) {
 		})
 	}
 	return all
-}
-
-func (r *round) leftOut() (lines []string) {
-	for _, file := range slices.Sorted(maps.Keys(r.change.LeftOut)) {
-		lines = append(lines, fmt.Sprintf("%s (%s)", file, r.change.LeftOut[file]))
-	}
-	return lines
 }

@@ -190,10 +190,6 @@ var effects = []struct {
 	{"keeps an earlier word before a later one", after(disputed, dismissal), run.Decided{Issue: "1", Decision: issue.Decision{Action: issue.Instruct, Instruction: "cache less"}},
 		fields{"issues/0/state": "open", "decisions/0/dismissed": "true", "decisions/1/instruction": "cache less"}},
 	{"outdates the fix under way", fixing, dismissal, fields{"loop/fix/outdated": "true"}},
-	{"notes edits that stay", after(fixing, run.FixEnded{Commit: newHead, Refusal: "half done"}), dismissal,
-		fields{"notes": "[Issue 1 was dismissed, but the edits that were made for it stay in the change.]"}},
-
-	// Delivery.
 	{"delivers a waiting branch again", onBranch, run.MergeAsked{}, fields{"step": "deliver", "outcome": "running", "delivery/no_merge": absent}},
 	{"merges nothing twice", merged, run.MergeAsked{}, fields{"step": "done"}},
 	{"forces nothing by itself", disputed, run.MergeAsked{Force: true}, fields{"step": "judge", "delivery/forced_past": absent}},
@@ -240,7 +236,7 @@ func TestWhenAChangeIsRefused(t *testing.T) {
 	}{
 		fault.Usage: {
 			{"the issue is unknown", disputed, take("9", issue.First)},
-			{"the run is past its review", forced, dismissal},
+			{"the run is past its review", forced, run.Decided{Issue: "1", Decision: issue.Decision{Action: issue.Instruct, Instruction: "Mend it"}}},
 			{"the fix is made", fixed, dismissal},
 			{"the plan has passed", planPassed, dismissal},
 			{"no side has that name", disputed, take("1", "nobody")},

@@ -213,6 +213,9 @@ type EditedByHand struct {
 }
 
 func (c EditedByHand) applyTo(s *state) error {
+	if s.Step == StepCleanUp || s.Step == StepDone {
+		return impossible("take in edits after its delivery")
+	}
 	loop := s.loop(c.Stage)
 	loop.dropRound()
 	loop.Fix = nil
