@@ -21,7 +21,7 @@ func (a *app) attend(ctx context.Context, project pipeline.Project, drive driver
 		if err != nil {
 			return err
 		}
-		if story.Outcome != result.NeedsDecision || story.Error != nil || !a.canAsk() {
+		if story.Outcome != result.NeedsDecision || story.Error != nil || story.PlanFile != "" || !a.canAsk() {
 			return a.conclude(story)
 		}
 		story, settled, err := a.ask(ctx, project, story.ID)
