@@ -61,13 +61,15 @@ func BenchmarkSecondRoundPrompts(b *testing.B) {
 		world := changed(b, 50<<10)
 		world.Script(oneFinding)
 		world.Twofold(result.Clean, "review")
-		bytes := func(round int) (total float64) {
-			prompts, _ := filepath.Glob(fmt.Sprintf("%s/requests/*-review-*-%d.txt", world.Work, round))
-			for _, prompt := range prompts {
-				total += float64(len(world.Read("../requests/" + filepath.Base(prompt))))
-			}
-			return total
-		}
-		return 100 * bytes(2) / bytes(1)
+		return 100 * promptBytes(world, 2) / promptBytes(world, 1)
 	})
+}
+
+// promptBytes adds up a round's review prompts.
+func promptBytes(world *rig.World, round int) (total float64) {
+	prompts, _ := filepath.Glob(fmt.Sprintf("%s/requests/*-review-*-%d.txt", world.Work, round))
+	for _, prompt := range prompts {
+		total += float64(len(world.Read("../requests/" + filepath.Base(prompt))))
+	}
+	return total
 }
