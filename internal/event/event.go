@@ -84,6 +84,8 @@ type Ended struct {
 	Job     string         `json:"job,omitzero"`
 	Usage   protocol.Usage `json:"usage,omitzero"`
 	Failure string         `json:"failure,omitzero"`
+	// Excuse is set for a red check that is no error, and says why: "as a proof should be".
+	Excuse string `json:"excuse,omitzero"`
 }
 
 // Settled says that an issue was raised or changed state.

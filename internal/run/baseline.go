@@ -88,6 +88,9 @@ func (s *state) forgetBaseline() {
 
 func (s *state) ignoresRedBase() bool { return s.subject() != Task || s.Flags.IgnoreRed }
 
+// AllowsRedBase says that a check which is red before the run's edits does not stop it.
+func (r Run) AllowsRedBase() bool { return r.s.ignoresRedBase() || r.s.Build.RedOK }
+
 // Gates says that a check is red, and is not known to be one that counts for nothing since it was red before the run's edits.
 func (r Run) Gates(check result.Check) bool {
 	wasGreen, known := r.s.Gate.WasGreen[check.Command]
@@ -108,7 +111,7 @@ func (r Run) NeedsBaseline(checks []result.Check) bool {
 // RefuseRedBase stops a task over checks that are red on its base, unless a flag says what to make of them.
 func (r Run) RefuseRedBase(onBase []result.Check) error {
 	red := Red(onBase)
-	if len(red) == 0 || r.s.ignoresRedBase() || r.s.Build.RedOK {
+	if len(red) == 0 || r.AllowsRedBase() {
 		return nil
 	}
 	message := "the checks are red on the base, before any change:"

@@ -29,7 +29,11 @@ func (v *liveView) take(e event.Event, now time.Time) {
 			v.region.keep(noteLine(e))
 		}
 	case event.Ended:
-		if j != nil && e.Failure != "" && e.Failure != event.Stopped {
+		switch {
+		case j == nil || e.Failure == "" || e.Failure == event.Stopped:
+		case e.Excuse != "":
+			v.region.keep(faint.on(endLine(j, e, now)))
+		default:
 			v.region.keep(red.on(endLine(j, e, now)))
 		}
 	case event.Settled:

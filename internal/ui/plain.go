@@ -86,6 +86,9 @@ func endLine(j *job, e event.Ended, now time.Time) string {
 	if e.Failure == event.Stopped {
 		return fmt.Sprintf("stopped %s after %s", j.name(), j.age(now))
 	}
+	if e.Excuse != "" {
+		return fmt.Sprintf("finished %s in %s: red, %s", j.name(), j.age(now), safe(e.Excuse))
+	}
 	if e.Failure != "" {
 		return fmt.Sprintf("failed %s after %s: %s", j.name(), j.age(now), safe(e.Failure))
 	}

@@ -76,6 +76,16 @@ warning: no checks
 	wantAll(t, log.output(after(630)), "review all (codex) has run for 10m30s, quiet for 30s")
 }
 
+func TestAnExcusedRedCheckIsNoError(t *testing.T) {
+	for _, d := range []display{&plainLog{}, liveAt(size{100, 24})} {
+		d.take(event.Began{Job: "p", Label: "check with the new test: make"}, sample.Start)
+		d.take(event.Ended{Job: "p", Failure: "exit status 1", Excuse: "as a proof should be"}, after(2))
+		got := d.output(after(2))
+		wantAll(t, got, "finished check with the new test: make in 2s: red, as a proof should be")
+		wantNone(t, got, "failed", "\x1b["+string(red)+"m")
+	}
+}
+
 func TestPlainLogKeepsHostileTextInert(t *testing.T) {
 	log := &plainLog{}
 	hostileEvents(log)

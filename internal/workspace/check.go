@@ -188,16 +188,3 @@ func (w *Workspace) isChangeToBlame(ctx context.Context, commit git.ID, setup re
 	isNewProject := !slices.Contains(current.CommandsAt(current.Origin()).Setup, setup.Command)
 	return isNewProject || len(current.Commands().Relock) > 0
 }
-
-// checkName keeps a check that may well fail from reading as if the run's own were red.
-func (w *Workspace) checkName(commit git.ID) string {
-	switch {
-	case w.branch == "":
-		return "check with the new test"
-	case commit != w.Head() && w.run().Subject() == run.Task:
-		return "check of the base"
-	case commit != w.Head():
-		return "check before the fix"
-	}
-	return "check"
-}

@@ -51,7 +51,7 @@ func (w *Workspace) repeatRed(ctx context.Context, first *try) ([]result.Check, 
 		if len(second.commands) == 0 {
 			break
 		}
-		w.set.Journal.Say("Trying once more, when no other check is running: " + text.List(second.commands))
+		w.set.Journal.Say(w.whyAgain() + text.List(second.commands))
 		_, err := w.tryChecks(ctx, second)
 		checks = afterSecondTry(checks, second.checks)
 		if err != nil || !second.wasShared {
@@ -59,6 +59,13 @@ func (w *Workspace) repeatRed(ctx context.Context, first *try) ([]result.Check, 
 		}
 	}
 	return checks, nil
+}
+
+func (w *Workspace) whyAgain() string {
+	if w.branch == "" {
+		return "A proof must be red twice, so this runs again: "
+	}
+	return "Trying once more, when no other check is running: "
 }
 
 // toRepeat picks the red checks. They start from a clean tree, so that none can pass on what it left behind;

@@ -46,7 +46,11 @@ func (w *Workspace) shell(ctx context.Context, purpose, command string, extraEnv
 	_ = output.Flush() // None of its writers fails.
 	failure := w.failureOf(exit, err)
 	endLog(failure)
-	journal.Emit(event.Ended{Job: began.Job, Failure: failure})
+	ended := event.Ended{Job: began.Job, Failure: failure}
+	if err == nil && exit.Code != 0 {
+		ended.Excuse = w.excuseForRed(purpose, command)
+	}
+	journal.Emit(ended)
 
 	check := result.Check{Command: command, Passed: failure == ""}
 	if !check.Passed {
