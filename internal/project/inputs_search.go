@@ -130,7 +130,7 @@ func (s *inputSearch) open(name string) string {
 		s.inputs.everything = true
 		return ""
 	}
-	content, _ = read(s.tree, name)
+	content = read(s.tree, name)
 	s.contents[name] = content
 	return content
 }

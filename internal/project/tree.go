@@ -38,7 +38,7 @@ func TreeOnDisk(names []string, files fs.FS) Tree {
 			if path.Ext(name) != extension {
 				continue
 			}
-			content, _ := read(files, name)
+			content := read(files, name)
 			for _, word := range words {
 				if strings.Contains(content, word) {
 					found[word] = append(found[word], name)
@@ -71,8 +71,7 @@ func (f folder) read(name string) string {
 	if !f.has(name) {
 		return ""
 	}
-	content, _ := read(f.Files, f.pathOf(name))
-	return content
+	return read(f.Files, f.pathOf(name))
 }
 
 // filesBelow lists them by their paths from the root.
@@ -164,19 +163,23 @@ func isSample(dir string) bool {
 	return inDependencyFolder(dir) || testInputs.MatchString(dir) || slices.ContainsFunc(splitPath(dir), isSampleFolder)
 }
 
-func read(tree fs.FS, name string) (content string, ok bool) {
+// read is empty for a file that cannot be read.
+func read(tree fs.FS, name string) string {
 	// Opening a named pipe would block. A tree that cannot say more cheaply than by opening has none.
 	if statting, cheap := tree.(fs.StatFS); cheap {
 		info, err := statting.Stat(name)
 		if err != nil || !info.Mode().IsRegular() {
-			return "", false
+			return ""
 		}
 	}
 	file, err := tree.Open(name)
 	if err != nil {
-		return "", false
+		return ""
 	}
 	defer file.Close()
-	content, err = text.Read(file, maxFileBytes)
-	return content, err == nil
+	content, err := text.Read(file, maxFileBytes)
+	if err != nil {
+		return ""
+	}
+	return content
 }
