@@ -120,9 +120,9 @@ func Items(subtasks []protocol.Subtask) []schedule.Item {
 func FromJSON(content string) (Plan, error) {
 	answer, err := protocol.Parse[protocol.PlanAnswer](protocol.RolePlan, []byte(content))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		upToFault := strings.TrimSpace(content)[:min(int(syntax.Offset), len(strings.TrimSpace(content)))]
-		skipped := content[:strings.Index(content, upToFault)]
-		return Plan{}, &LineError{Line: 1 + strings.Count(skipped+upToFault, "\n"), Err: syntax}
+		// The offset counts from the first thing that is not white space.
+		offset := len(content) - len(strings.TrimLeftFunc(content, unicode.IsSpace)) + int(syntax.Offset)
+		return Plan{}, &LineError{Line: 1 + strings.Count(content[:min(offset, len(content))], "\n"), Err: syntax}
 	}
 	if err != nil {
 		return Plan{}, err

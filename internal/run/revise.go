@@ -142,7 +142,7 @@ func (s *state) addRevisionSubtask(words string) {
 	for _, earlier := range subtasks {
 		added.DependsOn = append(added.DependsOn, earlier.ID)
 	}
-	s.Build.Subtasks = append(subtasks, Subtask{Subtask: added, IsRevision: true})
+	s.Build.Subtasks = append(s.Build.Subtasks, Subtask{Subtask: added, IsRevision: true})
 }
 
 // requestedIssue lets a review's revision be fixed, and its fix be confirmed, like any other.
