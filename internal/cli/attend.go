@@ -14,25 +14,42 @@ import (
 // driver takes a run as far as it can go.
 type driver func(pipeline.Project) (result.Result, error)
 
-// attend shows a run's progress and prints how it ended. In a terminal it puts any disagreement to the person, and goes on.
+// attend shows a run's progress and prints how it ended. In a terminal it asks for what the run waits for, and goes on.
 func (a *app) attend(ctx context.Context, project pipeline.Project, drive driver) error {
-	for {
-		story, err := a.watch(ctx, project, drive)
-		if err != nil {
-			return err
-		}
-		if story.Outcome != result.NeedsDecision || story.Error != nil || story.PlanFile != "" || !a.canAsk() {
-			return a.conclude(story)
-		}
-		story, settled, err := a.ask(ctx, project, story.ID)
-		if err != nil {
-			return err
-		}
-		if !settled {
-			return a.conclude(story)
-		}
-		drive = resumer(ctx, story.ID, pipeline.Resumption{})
+	story, err := a.watch(ctx, project, drive)
+	if err != nil {
+		return err
 	}
+	story, next, err := a.consult(ctx, project, story)
+	switch {
+	case err != nil:
+		return err
+	case next == nil:
+		return a.conclude(story)
+	}
+	return a.attend(ctx, project, next)
+}
+
+// consult puts a stopped run to the person, if there is one. next is nil if the run is to stay as it is.
+func (a *app) consult(ctx context.Context, project pipeline.Project, stopped result.Result) (story result.Result, next driver, err error) {
+	story = stopped
+	switch {
+	case !a.canAsk():
+	case story.AwaitsApproval():
+		next, err = a.askAboutPlan(ctx, story)
+	case story.AwaitsAnswer():
+		next, err = a.askForAnswer(ctx, story)
+	case story.Outcome == result.NeedsDecision && story.Error == nil:
+		var settled bool
+		story, settled, err = a.ask(ctx, project, story.ID)
+		if settled {
+			next = resumer(ctx, story.ID, pipeline.Resumption{})
+		}
+	}
+	if errors.Is(err, context.Canceled) {
+		return story, nil, nil
+	}
+	return story, next, err
 }
 
 func resumer(ctx context.Context, runID string, with pipeline.Resumption) driver {

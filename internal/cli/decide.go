@@ -86,6 +86,8 @@ func (a *app) showQuestions(ctx context.Context, project pipeline.Project, runID
 		return err
 	case a.json:
 		return printJSON(a.terminal.Out, questionsJSON{story, questions})
+	case len(questions) == 0 && (story.AwaitsApproval() || story.AwaitsAnswer()):
+		return a.showWait(ctx, project, story)
 	case len(questions) == 0:
 		a.say(fmt.Sprintf("Run %s (%s) has no open question.", story.ID, story.Outcome))
 		a.sayNext(story)
@@ -99,6 +101,18 @@ func (a *app) showQuestions(ctx context.Context, project pipeline.Project, runID
 		return err
 	}
 	return a.attend(ctx, project, resumer(ctx, story.ID, pipeline.Resumption{}))
+}
+
+// showWait is for a run that needs a person, though not over an issue.
+func (a *app) showWait(ctx context.Context, project pipeline.Project, story result.Result) error {
+	story, next, err := a.consult(ctx, project, story)
+	switch {
+	case err != nil:
+		return err
+	case next == nil:
+		return report.Summary(a.terminal.Out, story)
+	}
+	return a.attend(ctx, project, next)
 }
 
 func (a *app) decide(ctx context.Context, project pipeline.Project, runID, id string, decision issue.Decision) error {

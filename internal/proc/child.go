@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"os"
 	"os/exec"
 	"syscall"
 )
@@ -40,12 +41,18 @@ func (c *child) signalGroup(signal syscall.Signal) {
 }
 
 func (c *child) code() int {
-	const signalled = 128
 	if !isClosed(c.exited) || c.cmd.ProcessState == nil {
 		return signalled + int(syscall.SIGKILL)
 	}
-	if status, ok := c.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+	return exitCode(c.cmd.ProcessState)
+}
+
+// signalled is what a shell adds to the number of the signal that ended a process.
+const signalled = 128
+
+func exitCode(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return signalled + int(status.Signal())
 	}
-	return c.cmd.ProcessState.ExitCode()
+	return state.ExitCode()
 }

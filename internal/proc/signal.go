@@ -26,10 +26,8 @@ func NotifyContext(ctx context.Context, onFirst func()) (context.Context, func()
 	ctx, cancel := context.WithCancel(ctx)
 	stopped := make(chan struct{})
 	go func() {
-		select {
-		case <-stopped:
+		if !awaitSignal(signals, stopped) {
 			return
-		case <-signals:
 		}
 		cancel()
 		go forceExit(signals, stopped)
@@ -42,6 +40,20 @@ func NotifyContext(ctx context.Context, onFirst func()) (context.Context, func()
 		close(stopped)
 		cancel()
 	})
+}
+
+// awaitSignal says whether a signal for this program came before it stopped listening.
+func awaitSignal(signals <-chan os.Signal, stopped <-chan struct{}) bool {
+	for {
+		select {
+		case <-stopped:
+			return false
+		case received := <-signals:
+			if received != syscall.SIGINT || !terminalIsLent.Load() {
+				return true
+			}
+		}
+	}
 }
 
 // forceExit waits for a reason not to let the shutdown finish.

@@ -43,3 +43,5 @@ func environOf(pid int) string {
 
 // adoptOrphans is not possible here: orphans always go to launchd.
 func adoptOrphans() bool { return false }
+
+func setAdopting(bool) bool { return false }

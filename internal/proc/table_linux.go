@@ -71,5 +71,14 @@ func environOf(pid int) string {
 // It declines where strangers could come that way: as a container's init, or with children inherited from a shell.
 func adoptOrphans() bool {
 	err := unix.Waitid(unix.P_ALL, 0, &unix.Siginfo{}, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil)
-	return errors.Is(err, unix.ECHILD) && os.Getpid() != 1 && unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil
+	return errors.Is(err, unix.ECHILD) && os.Getpid() != 1 && setAdopting(true)
+}
+
+// setAdopting says whether the system took the setting.
+func setAdopting(adopt bool) bool {
+	var flag uintptr
+	if adopt {
+		flag = 1
+	}
+	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, flag, 0, 0, 0) == nil
 }

@@ -27,6 +27,9 @@ func mark(outcome result.Outcome) string {
 }
 
 func verdict(run result.Result) string {
+	if run.AwaitsAnswer() {
+		return "? A coder is blocked, and needs your answer. Everything is kept."
+	}
 	return phrase.Join(": ", mark(run.Outcome)+" "+string(run.Outcome), run.Reason)
 }
 

@@ -16,13 +16,23 @@ func List(w io.Writer, runs []result.Result, now time.Time) error {
 		p.paragraph("No runs yet. Start one with `twofold run TASK` or `twofold review`.")
 	}
 	p.table([]string{"Run", "Kind", "Outcome", "Age", "Cost", "Title"}, mapped(runs, func(run result.Result) []string {
-		outcome := string(run.Outcome)
-		if run.Kind == result.KindTask && run.Outcome == result.Clean && !run.Merged {
-			outcome += ", unmerged"
-		}
-		return []string{run.ID, string(run.Kind), outcome, age(run.Started, now), briefCost(run), text.Line(run.Title, 60)}
+		return []string{run.ID, string(run.Kind), standing(run), age(run.Started, now), briefCost(run), text.Line(run.Title, 60)}
 	}))
 	return writeString(w, p.String())
+}
+
+// standing is the outcome, with what the run waits for where that does not say it.
+func standing(run result.Result) string {
+	outcome := string(run.Outcome)
+	switch {
+	case run.AwaitsApproval():
+		return outcome + ", plan to approve"
+	case run.AwaitsAnswer():
+		return "blocked, needs an answer"
+	case run.Kind == result.KindTask && run.Outcome == result.Clean && !run.Merged:
+		return outcome + ", unmerged"
+	}
+	return outcome
 }
 
 func age(then, now time.Time) string {

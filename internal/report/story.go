@@ -15,14 +15,7 @@ func tell(p page, run result.Result, details Details) {
 	p.heading(1, phrase.Join(": ", "Twofold", run.Title))
 	p.paragraph(verdict(run))
 	p.facts(overview(run))
-	if run.Error != nil {
-		p.quote("Error ("+string(run.Error.Kind)+")", run.Error.Message)
-		p.paragraph(prefixed("Cure: ", run.Error.Cure))
-	}
-	if run.Next != "" {
-		p.paragraph("Next:")
-		p.code("sh", run.Next)
-	}
+	tellStop(p, run)
 	tellList(p, "Notes", run.Notes)
 	tellList(p, "Not reviewed", notReviewed(run))
 	tellGates(p, run)
@@ -45,6 +38,27 @@ func tell(p page, run result.Result, details Details) {
 	}
 	if details.DiffCut {
 		p.paragraph(diffCutNote(run))
+	}
+}
+
+// tellStop says what the run has stopped on, and how it goes on.
+func tellStop(p page, run result.Result) {
+	for _, subtask := range run.Blocked() {
+		p.quote(whoAsks(subtask), subtask.Question)
+	}
+	if failure := failureOf(run); failure != nil {
+		label := "Error (" + string(failure.Kind) + ")"
+		if isRemark(failure) {
+			label = "Why"
+		}
+		p.quote(label, failure.Message)
+		p.paragraph(prefixed("Cure: ", failure.Cure))
+	} else if run.Error != nil {
+		p.paragraph(prefixed("How: ", run.Error.Cure))
+	}
+	if steps := nextSteps(run); len(steps) > 0 {
+		p.paragraph("Next:")
+		p.code("sh", strings.Join(steps, "\n"))
 	}
 }
 
@@ -90,7 +104,7 @@ func tellWork(p page, run result.Result) {
 		p.heading(2, "Subtasks")
 	}
 	for _, subtask := range run.Subtasks {
-		p.quote(subtask.ID+" ("+subtaskStatus(subtask)+")", phrase.Join("\n\n", subtask.Description, prefixed("Coder: ", subtask.Summary), prefixed("Blocked on: ", subtask.Question)))
+		p.quote(subtask.ID+" ("+subtaskStatus(subtask)+")", phrase.Join("\n\n", subtask.Description, prefixed("Coder: ", subtask.Summary)))
 		p.paragraph(prefixed("Beyond the plan: ", strings.Join(subtask.Unplanned, ", ")))
 	}
 }

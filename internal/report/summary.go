@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"twofold/internal/fault"
 	"twofold/internal/issue"
 	"twofold/internal/plan"
 	"twofold/internal/protocol"
@@ -63,7 +62,11 @@ func (s *summary) work() {
 	s.section("In the coders' words", accounts(s.run))
 	s.section("Assumed", assumptions(s.run))
 	s.section("The planner's questions", s.run.PlanQuestions)
-	s.section("Waiting for your answer", codersQuestions(s.run))
+	blocked := s.run.Blocked()
+	for _, subtask := range first(blocked) {
+		s.page.quote(whoAsks(subtask), subtask.Question)
+	}
+	s.countRest(len(blocked))
 }
 
 func (s *summary) section(title string, items []string) {
@@ -131,25 +134,25 @@ func (s *summary) failedGates() {
 
 func (s *summary) ending() {
 	var lines []string
-	if failure := s.run.Error; failure != nil {
-		message := phrase.Lines(text.Head(failure.Message, 4000))
-		lines = append(lines, labelOf(failure.Kind)+strings.Join(message, "\n  │ "))
-		if cure := phrase.Lines(failure.Cure); len(cure) > 0 {
-			lines = append(lines, "Cure:  "+strings.Join(cure, "\n       "))
+	if failure := failureOf(s.run); failure != nil {
+		label := "Error: "
+		if isRemark(failure) {
+			label = "Why:   "
 		}
+		lines = append(lines, label+strings.Join(phrase.Lines(text.Head(failure.Message, 4000)), "\n  │ "))
+		lines = append(lines, labelled("Cure:  ", phrase.Lines(failure.Cure))...)
+	} else if s.run.Error != nil {
+		lines = labelled("How:   ", phrase.Lines(s.run.Error.Cure))
 	}
-	if s.run.Next != "" {
-		lines = append(lines, "Next:  "+oneLine(s.run.Next))
-	}
-	s.page.block("", lines...)
+	s.page.block("", append(lines, labelled("Next:  ", nextSteps(s.run))...)...)
 }
 
-// labelOf keeps a stop that is only an agent's word to a person from looking like a failure.
-func labelOf(kind fault.Kind) string {
-	if kind == fault.NothingToDo {
-		return "Why:   "
+// labelled puts the label before the first line, and aligns the others with it.
+func labelled(label string, lines []string) []string {
+	if len(lines) == 0 {
+		return nil
 	}
-	return "Error: "
+	return []string{label + strings.Join(lines, "\n"+strings.Repeat(" ", len(label)))}
 }
 
 func checksLine(checks []result.Check) string {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"twofold/internal/fault"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
 	"twofold/internal/text"
@@ -34,14 +33,7 @@ func assumptions(run result.Result) []string {
 	return mapped(run.Assumptions, func(one protocol.Assumption) string { return one.By + ": " + one.Text })
 }
 
-// codersQuestions is empty for a single one, which the run's error quotes.
-func codersQuestions(run result.Result) []string {
-	blocked := filtered(run.Subtasks, func(one result.Subtask) bool { return one.Question != "" })
-	if len(blocked) == 1 && run.Error != nil && run.Error.Kind == fault.Blocked {
-		return nil
-	}
-	return mapped(blocked, func(one result.Subtask) string { return one.ID + ": " + one.Question })
-}
+func whoAsks(blocked result.Subtask) string { return "The coder of " + blocked.ID + " asks" }
 
 func revisions(run result.Result) []string {
 	return mapped(run.Revisions, func(one protocol.Revision) string {

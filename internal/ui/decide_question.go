@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"twofold/internal/issue"
 	"twofold/internal/report/phrase"
 	"twofold/internal/result"
@@ -22,12 +20,7 @@ func questionLines(q result.Question, width int) []string {
 		// The proof itself comes last, where it may be out of sight.
 		lines = append(lines, wrapped(yellow, phrase.Join(": ", phrase.Proof(*q.Proof), q.Proof.Summary), width)...)
 	}
-	for _, part := range [][]string{codeLines(q, width), detailLines(q.Issue, width), positionLines(q.Issue, width), proofLines(q.Proof, width)} {
-		if len(part) > 0 {
-			lines = slices.Concat(lines, []string{""}, part)
-		}
-	}
-	return lines
+	return spaced(lines, codeLines(q, width), detailLines(q.Issue, width), positionLines(q.Issue, width), proofLines(q.Proof, width))
 }
 
 func whyAsked(i issue.Issue) string {
@@ -108,16 +101,4 @@ func proofLines(proof *issue.Proof, width int) []string {
 		}
 	}
 	return lines
-}
-
-func wrapped(s style, prose string, width int) []string {
-	lines := phrase.Wrap(prose, width)
-	for i, line := range lines {
-		lines[i] = s.on(line)
-	}
-	return lines
-}
-
-func hardWrapped(line string, width int) []string {
-	return strings.Split(ansi.Hardwrap(line, max(width, 2), true), "\n")
 }

@@ -2,11 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"slices"
-	"strings"
-
-	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"twofold/internal/issue"
 	"twofold/internal/report/phrase"
@@ -15,61 +10,22 @@ import (
 
 // decisionScreen walks through the questions and turns keys into decisions.
 type decisionScreen struct {
+	dialog
 	questions []result.Question
 	record    func(issueID string, decision issue.Decision) error
 	// answers says what was done with each question, and is empty for one that still waits.
 	answers []string
 	at      int
-	size    size
-	body    scroller
-	// entry is nil unless an instruction is being typed.
-	entry  *lineEntry
-	status string
-	// leaving shuts out the keys that arrive between asking to quit and quitting.
-	leaving, interrupted bool
 }
 
 func newDecisionScreen(questions []result.Question, record func(string, issue.Decision) error, screen size) *decisionScreen {
-	s := &decisionScreen{questions: questions, record: record, answers: make([]string, len(questions)), size: screen}
+	s := &decisionScreen{questions: questions, record: record, answers: make([]string, len(questions))}
+	s.dialog = dialog{topic: s, size: screen}
 	s.show(0)
 	return s
 }
 
-func (s *decisionScreen) Init() tea.Cmd { return nil }
-
-func (s *decisionScreen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if s.leaving {
-		return s, nil
-	}
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		if msg.Width > 0 && msg.Height > 0 {
-			s.size = size{msg.Width, msg.Height}
-			s.body.lines = questionLines(s.question(), s.size.width)
-		}
-	case tea.PasteMsg:
-		if s.entry != nil {
-			s.entry.insert(msg.Content)
-		}
-	case tea.KeyPressMsg:
-		switch {
-		case msg.String() == "ctrl+c":
-			s.leaving = true
-			s.interrupted = true
-		case s.entry != nil:
-			s.typed(msg)
-		default:
-			s.pressed(msg.String())
-		}
-	}
-	if s.leaving {
-		return s, tea.Quit
-	}
-	return s, nil
-}
-
 func (s *decisionScreen) pressed(key string) {
-	s.status = ""
 	switch key {
 	case "1":
 		s.take(issue.First)
@@ -78,7 +34,7 @@ func (s *decisionScreen) pressed(key string) {
 	case "d":
 		s.decide(issue.Decision{Action: issue.Dismiss})
 	case "i":
-		s.entry = &lineEntry{}
+		s.entry = &lineEntry{prompt: "Tell the fixer: "}
 	case "l":
 		if s.answers[s.at] == "" {
 			s.answers[s.at] = "left it for later"
@@ -91,24 +47,12 @@ func (s *decisionScreen) pressed(key string) {
 	case "q":
 		s.leaving = true
 	default:
-		s.body.scroll(key, s.bodyHeight())
+		s.scroll(key)
 	}
 }
 
-func (s *decisionScreen) typed(key tea.KeyPressMsg) {
-	switch key.String() {
-	case "esc":
-		s.entry = nil
-		s.status = ""
-	case "enter":
-		if instruction := strings.TrimSpace(s.entry.String()); instruction != "" {
-			s.decide(issue.Decision{Action: issue.Instruct, Instruction: instruction})
-		}
-	case "up", "down", "pgup", "pgdown":
-		s.body.scroll(key.String(), s.bodyHeight())
-	default:
-		s.entry.press(key)
-	}
+func (s *decisionScreen) entered(instruction string) {
+	s.decide(issue.Decision{Action: issue.Instruct, Instruction: instruction})
 }
 
 func (s *decisionScreen) take(side issue.Side) {
@@ -144,7 +88,7 @@ func (s *decisionScreen) advance() {
 
 func (s *decisionScreen) show(index int) {
 	s.at = index
-	s.body = scroller{lines: questionLines(s.question(), s.size.width)}
+	s.body = scroller{lines: s.content(s.size.width)}
 	if s.answers[index] != "" {
 		s.status = cyan.on(s.answerLine())
 	}
@@ -156,41 +100,17 @@ func (s *decisionScreen) answerLine() string {
 	return fmt.Sprintf("Issue %s: you %s", safe(s.question().ID), s.answers[s.at])
 }
 
-func (s *decisionScreen) View() tea.View {
-	view := tea.NewView(strings.Join(s.lines(), "\n"))
-	view.AltScreen = true
-	return view
-}
-
-func (s *decisionScreen) lines() []string {
+func (s *decisionScreen) title() (left, right string) {
 	q := s.question()
-	height := s.bodyHeight()
-	title := fmt.Sprintf("%s  %s  %s", bold.on("Issue "+safe(q.ID)), severityStyle(q.Severity).on(safe(string(q.Severity))), safe(issue.Place(q.Finding)))
-	lines := slices.Concat(
-		[]string{spread(title, fmt.Sprintf("%d of %d", s.at+1, len(s.questions)), s.size.width)},
-		s.body.view(height), []string{s.body.rule(s.size.width, height)}, s.footer(),
-	)
-	// On a tiny screen it is the keys that stay.
-	lines = lines[max(len(lines)-s.size.height, 0):]
-	for i, line := range lines {
-		lines[i] = fit(line, s.size.width)
-	}
-	return lines
+	left = fmt.Sprintf("%s  %s  %s", bold.on("Issue "+safe(q.ID)), severityStyle(q.Severity).on(safe(string(q.Severity))), safe(issue.Place(q.Finding)))
+	return left, fmt.Sprintf("%d of %d", s.at+1, len(s.questions))
 }
 
-func (s *decisionScreen) bodyHeight() int {
-	const titleAndRule = 2
-	return max(s.size.height-titleAndRule-len(s.footer()), 1)
-}
+func (s *decisionScreen) content(width int) []string { return questionLines(s.question(), width) }
 
-func (s *decisionScreen) footer() []string {
-	var lines []string
-	if s.status != "" {
-		lines = strings.Split(ansi.Wrap(s.status, s.size.width, ""), "\n")
-		lines = lines[:min(len(lines), 3)]
-	}
+func (s *decisionScreen) hints() []string {
 	if s.entry != nil {
-		return slices.Concat(lines, []string{s.entry.view("Tell the fixer: ", s.size.width)}, keyHints(s.size.width, "enter record", "esc cancel"))
+		return []string{"enter record", "esc cancel"}
 	}
 	var hints []string
 	for index, side := range issue.Sides {
@@ -202,20 +122,5 @@ func (s *decisionScreen) footer() []string {
 	if len(s.questions) > 1 {
 		hints = append(hints, "←→ browse")
 	}
-	return append(lines, keyHints(s.size.width, append(hints, "q quit")...)...)
-}
-
-// keyHints lays out "KEY meaning" pairs on as few lines as will hold them.
-func keyHints(width int, hints ...string) []string {
-	var lines []string
-	for _, hint := range hints {
-		key, meaning, _ := strings.Cut(hint, " ")
-		hint = accent.on(key) + " " + meaning
-		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+"  "+hint) <= width {
-			lines[last] += "  " + hint
-		} else {
-			lines = append(lines, hint)
-		}
-	}
-	return lines
+	return append(hints, "q quit")
 }

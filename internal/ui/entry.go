@@ -12,6 +12,7 @@ import (
 
 // lineEntry edits one line. The ready-made one searches PATH for a clipboard program whenever the binary starts.
 type lineEntry struct {
+	prompt string
 	runes  []rune
 	cursor int
 }
@@ -59,12 +60,12 @@ func (e *lineEntry) cut(from, to int) {
 }
 
 // view scrolls sideways to keep the cursor in sight.
-func (e *lineEntry) view(prompt string, width int) string {
+func (e *lineEntry) view(width int) string {
 	const afterCursor = 4
 	padded := append(slices.Clone(e.runes), ' ')
 	before := string(padded[:e.cursor])
-	if over := ansi.StringWidth(prompt+before) + afterCursor - width; over > 0 {
+	if over := ansi.StringWidth(e.prompt+before) + afterCursor - width; over > 0 {
 		before = ansi.TruncateLeft(before, over+1, "…")
 	}
-	return bold.on(prompt) + before + reversed.on(string(padded[e.cursor])) + string(padded[e.cursor+1:])
+	return bold.on(e.prompt) + before + reversed.on(string(padded[e.cursor])) + string(padded[e.cursor+1:])
 }

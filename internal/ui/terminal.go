@@ -1,4 +1,4 @@
-// Package ui shows a run while it works, and puts its open questions to a person.
+// Package ui shows a run while it works, and puts its plan and its questions to a person.
 package ui
 
 import (
