@@ -9,35 +9,50 @@ import (
 	"twofold/internal/text"
 )
 
-// failureOf is the run's error, unless that only repeats a coder's question.
-func failureOf(run result.Result) *fault.Error {
-	isRepeated := func(one result.Subtask) bool {
-		return strings.HasSuffix(run.Error.Message, text.Line(one.Question, len(run.Error.Message)))
-	}
-	if run.AwaitsAnswer() && slices.ContainsFunc(run.Blocked(), isRepeated) {
-		return nil
-	}
-	return run.Error
+// ending is what a run has stopped on, and how it goes on.
+type ending struct {
+	// Failure is nil where the stop is only an agent's word to a person, which must not look like an error.
+	Failure *fault.Error
+	// Why is that word, unless it is a coder's question. How says how to reply.
+	Why, How string
+	// Next has the commands to choose from.
+	Next []string
 }
 
-// isRemark says that a stop is only an agent's word to a person, and must not look like a failure.
-func isRemark(stop *fault.Error) bool { return stop.Kind == fault.NothingToDo }
+func endingOf(run result.Result) ending {
+	end := ending{Next: nextCommands(run)}
+	switch {
+	case run.Error == nil:
+	case run.Error.Kind == fault.NothingToDo:
+		end.Why = run.Error.Message
+		end.How = run.Error.Cure
+	case errorIsAQuestion(run):
+		end.How = run.Error.Cure
+	default:
+		end.Failure = run.Error
+	}
+	return end
+}
 
-// nextSteps are the commands to choose from.
-func nextSteps(run result.Result) []string {
+// errorIsAQuestion is false where one coder asks and the error is about another, which changed nothing.
+func errorIsAQuestion(run result.Result) bool {
+	return run.AwaitsAnswer() && slices.ContainsFunc(run.Blocked(), func(one result.Subtask) bool {
+		return strings.HasSuffix(run.Error.Message, text.Line(one.Question, len(run.Error.Message)))
+	})
+}
+
+func nextCommands(run result.Result) []string {
 	switch {
 	case run.AwaitsApproval():
-		return choices([][]string{
-			{"twofold approve " + run.ID, "# go on with the plan's file, edited or not"},
-			{"twofold revise " + run.ID + " TEXT", "# have it planned again"},
+		return mapped(columns([][]string{
+			{"twofold approve " + run.ID, "# the file, edited or not"},
+			{"twofold revise " + run.ID + " TEXT", "# plan again"},
 			{"twofold discard " + run.ID, "# drop the run"},
-		})
+		}), strings.TrimSpace)
 	case run.AwaitsAnswer():
-		return []string{oneLine("twofold revise " + run.ID + " 'YOUR ANSWER'")}
+		return []string{oneLine("twofold revise " + run.ID + " TEXT")}
 	case run.Next != "":
 		return []string{oneLine(run.Next)}
 	}
 	return nil
 }
-
-func choices(rows [][]string) []string { return mapped(columns(rows), strings.TrimSpace) }

@@ -26,11 +26,19 @@ func mark(outcome result.Outcome) string {
 	return "✗"
 }
 
-func verdict(run result.Result) string {
+// headline is how a run stands. A coder's question has the outcome `failed`, which would mislead a person.
+type headline struct{ Mark, Word, Reason string }
+
+func headlineOf(run result.Result) headline {
 	if run.AwaitsAnswer() {
-		return "? A coder is blocked, and needs your answer. Everything is kept."
+		return headline{"?", "blocked", "A coder needs your answer. Everything is kept."}
 	}
-	return phrase.Join(": ", mark(run.Outcome)+" "+string(run.Outcome), run.Reason)
+	return headline{mark(run.Outcome), string(run.Outcome), run.Reason}
+}
+
+func verdict(run result.Result) string {
+	head := headlineOf(run)
+	return phrase.Join(": ", head.Mark+" "+head.Word, head.Reason)
 }
 
 // overview is what the whole reports open with.

@@ -24,7 +24,9 @@ var (
 type htmlPage struct {
 	Run                    result.Result
 	Style                  template.CSS
-	Tone, Mark             string
+	Tone                   string
+	Headline               headline
+	Ending                 ending
 	Facts                  []htmlFact
 	NotReviewed            []string
 	Revisions, Assumptions []string
@@ -83,8 +85,8 @@ func writeHTML(w io.Writer, run result.Result, details Details) error {
 
 func htmlPageOf(run result.Result, details Details) htmlPage {
 	page := htmlPage{
-		Run: run, Style: template.CSS(pageStyle), Mark: mark(run.Outcome), Facts: htmlFacts(overview(run)),
-		Tone:      map[string]string{"✓": "good", "!": "warn", "…": "warn", "✗": "bad"}[mark(run.Outcome)],
+		Run: run, Style: template.CSS(pageStyle), Headline: headlineOf(run), Ending: endingOf(run), Facts: htmlFacts(overview(run)),
+		Tone:      map[string]string{"✓": "good", "!": "warn", "?": "warn", "…": "warn", "✗": "bad"}[headlineOf(run).Mark],
 		Revisions: revisions(run), Assumptions: assumptions(run),
 		NotReviewed: notReviewed(run), Timeline: timeline(run), Costs: costByAgent(run.Calls),
 		Checks: mapped(run.Checks, func(c result.Check) htmlCheck { return htmlCheck{c, checkStatus(c)} }),

@@ -23,12 +23,12 @@ func List(w io.Writer, runs []result.Result, now time.Time) error {
 
 // standing is the outcome, with what the run waits for where that does not say it.
 func standing(run result.Result) string {
-	outcome := string(run.Outcome)
+	outcome := headlineOf(run).Word
 	switch {
 	case run.AwaitsApproval():
 		return outcome + ", plan to approve"
 	case run.AwaitsAnswer():
-		return "blocked, needs an answer"
+		return outcome + ", needs an answer"
 	case run.Kind == result.KindTask && run.Outcome == result.Clean && !run.Merged:
 		return outcome + ", unmerged"
 	}

@@ -46,19 +46,16 @@ func tellStop(p page, run result.Result) {
 	for _, subtask := range run.Blocked() {
 		p.quote(whoAsks(subtask), subtask.Question)
 	}
-	if failure := failureOf(run); failure != nil {
-		label := "Error (" + string(failure.Kind) + ")"
-		if isRemark(failure) {
-			label = "Why"
-		}
-		p.quote(label, failure.Message)
+	end := endingOf(run)
+	if failure := end.Failure; failure != nil {
+		p.quote("Error ("+string(failure.Kind)+")", failure.Message)
 		p.paragraph(prefixed("Cure: ", failure.Cure))
-	} else if run.Error != nil {
-		p.paragraph(prefixed("How: ", run.Error.Cure))
 	}
-	if steps := nextSteps(run); len(steps) > 0 {
+	p.quote("", end.Why)
+	p.paragraph(prefixed("How: ", end.How))
+	if len(end.Next) > 0 {
 		p.paragraph("Next:")
-		p.code("sh", strings.Join(steps, "\n"))
+		p.code("sh", strings.Join(end.Next, "\n"))
 	}
 }
 

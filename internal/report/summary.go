@@ -133,18 +133,18 @@ func (s *summary) failedGates() {
 }
 
 func (s *summary) ending() {
+	end := endingOf(s.run)
 	var lines []string
-	if failure := failureOf(s.run); failure != nil {
-		label := "Error: "
-		if isRemark(failure) {
-			label = "Why:   "
-		}
-		lines = append(lines, label+strings.Join(phrase.Lines(text.Head(failure.Message, 4000)), "\n  │ "))
-		lines = append(lines, labelled("Cure:  ", phrase.Lines(failure.Cure))...)
-	} else if s.run.Error != nil {
-		lines = labelled("How:   ", phrase.Lines(s.run.Error.Cure))
+	if failure := end.Failure; failure != nil {
+		message := phrase.Lines(text.Head(failure.Message, 4000))
+		lines = append([]string{"Error: " + strings.Join(message, "\n  │ ")}, labelled("Cure:  ", phrase.Lines(failure.Cure))...)
 	}
-	s.page.block("", append(lines, labelled("Next:  ", nextSteps(s.run))...)...)
+	s.page.block("", slices.Concat(
+		lines,
+		labelled("Why:   ", phrase.Lines(oneLine(end.Why))),
+		labelled("How:   ", phrase.Lines(end.How)),
+		labelled("Next:  ", end.Next),
+	)...)
 }
 
 // labelled puts the label before the first line, and aligns the others with it.
