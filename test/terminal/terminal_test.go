@@ -98,8 +98,7 @@ func TestAQuestionLeftForLaterIsAskedAgainByDecide(t *testing.T) {
 	p.see(`verdict of a.*detail of Races`)
 	p.do("send-keys", "l")
 	p.see(`^exit=3`)
-	p.do("send-keys", "-R", "")
-	p.do("clear-history")
+	p.clear()
 
 	p.run("twofold decide")
 	p.see(`verdict of a.*detail of Races`)
