@@ -99,7 +99,7 @@ func (c *chat) claude(args ...string) {
 
 // The scripted model's Bash call has only a command, so a hook adds the two parameters that the skills ask for.
 const backgroundHook = `const input = JSON.parse(require("fs").readFileSync(0)).tool_input;
-if (/^twofold (review|run|resume) /.test(input.command))
+if (/^twofold (review|run|resume|revise|approve) .*--json/.test(input.command))
   console.log(JSON.stringify({hookSpecificOutput: {
     hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput: {...input, run_in_background: true, timeout: 7200000}}}));`
 

@@ -14,13 +14,14 @@ import (
 	"twofold/internal/testkit/modelserver"
 )
 
-// heldReviewer keeps a run going until the test lets it end.
+// held keeps a call, and so its run, going until the test lets it end.
+const held = `until rm "$FAKE_DIR/release" 2>/dev/null || ! test -d "$FAKE_DIR"; do sleep 0.05; done`
+
 const heldReviewer = `
 [[on]]
 agent = "b"
 role = "review"
-run = 'until rm "$FAKE_DIR/release" 2>/dev/null || ! test -d "$FAKE_DIR"; do sleep 0.05; done'
-`
+run = '` + held + "'\n"
 
 // shellText would change, or do harm, if a shell read it.
 const shellText = "Keep \"$HOME\", it's `touch ran` and $(touch ran)"
@@ -91,7 +92,7 @@ func TestTaskArrivesUnchangedAndIsMerged(t *testing.T) {
 	output := c.outputFile(c.follow("twofold run --json --file FILE", "FILE", file))
 	// The skill approves looking, and nothing that decides or loses work.
 	c.wantIn(c.follow("twofold show RUN --json", "RUN", c.runID(output)), `"outcome": "running"`)
-	for _, command := range []string{"twofold decide 1 --dismiss", "twofold merge --force", "twofold discard 3fa9"} {
+	for _, command := range []string{"twofold decide 1 --dismiss", "twofold merge --force", "twofold discard 3fa9", "twofold approve", "twofold revise more"} {
 		c.wantIn(c.call(modelserver.Shell(command)), "denied")
 	}
 	c.wantIn(c.finish(output), `"outcome": "clean"`, `"merged": true`)
@@ -101,6 +102,43 @@ func TestTaskArrivesUnchangedAndIsMerged(t *testing.T) {
 	if asked.Input.Task != shellText {
 		t.Errorf("QA was given the task %q, want %q", asked.Input.Task, shellText)
 	}
+}
+
+func TestAPlanIsApprovedACoderAnsweredAndAnIssueFixed(t *testing.T) {
+	t.Parallel()
+	c := newChat(t)
+	c.write("agent.toml", strings.ReplaceAll(`finding = [{ title = "Spelling", severity = "minor", line = 1 }]
+on = [
+  { role = "plan", questions = ["Which currency?"], run = 'HELD' },
+  { role = "code", times = 1, status = "blocked", summary = "Is it net?", run = 'HELD' },
+  { role = "code", run = 'HELD; echo prices > prices.go' },
+  { role = "fix", run = 'HELD; echo spelt >> prices.go' },
+]`, "HELD", held))
+	c.open("Read", "Edit(/"+c.Root+"/tmp/**)")
+	file := filepath.Join(c.Root, "tmp", "task.md")
+
+	c.userSays("/twofold:task Add prices, and show me the plan first")
+	c.wantIn(c.heard.Text, "`--approve-plan`")
+	c.readGuide()
+	c.call(modelserver.WriteFile(file, "Add prices"))
+	stopped := c.finish(c.outputFile(c.follow("twofold run --json --file FILE", "FILE", file+" --approve-plan")))
+	run := c.find(`"id": "(\S+)"`, stopped)
+	c.wantIn(c.call(modelserver.ReadFile(c.find(`"plan_file": "(\S+)"`, stopped))), "Which currency?")
+	c.endTurn()
+
+	c.userSays("Approved")
+	c.wantIn(c.finish(c.outputFile(c.follow("twofold approve RUN --json", "RUN", run))), `"kind": "blocked"`, `"question": "Is it net?"`)
+	c.endTurn()
+
+	c.userSays(shellText)
+	file = filepath.Join(c.Root, "tmp", "answer.md")
+	c.call(modelserver.WriteFile(file, shellText))
+	c.wantIn(c.finish(c.outputFile(c.follow("twofold revise RUN --json --file FILE", "RUN", run, "FILE", file))), `"merged": true`)
+	c.wantIn(c.read("requests/a-qa.txt"), shellText)
+	c.endTurn()
+
+	c.userSays("Fix the spelling too")
+	c.wantIn(c.finish(c.outputFile(c.follow("twofold revise RUN --json --fix ISSUE", "RUN", run, "ISSUE", "1"))), `"follows": "`+run, `"state": "fixed"`)
 }
 
 func TestPluginIsValidAndNeverGuidesAFixer(t *testing.T) {
