@@ -19,16 +19,16 @@ const maxPlanFileBytes = MaxTaskBytes + 64<<10
 
 // Approve goes on with the plan that waits, as it stands in its file. An error means that the run is as it was.
 func (p Project) Approve(ctx context.Context, prefix string, with Resumption) (none result.Result, err error) {
-	owner, err := p.own(ctx, prefix, func(r run.Run) bool { return r.Build().Approval == run.ApprovalWaiting })
+	owner, err := p.own(ctx, prefix, func(r run.Run) bool { return r.Build().Approval == run.ApprovalWaiting || isApprovedAndCutOff(r) })
 	if err != nil {
 		return none, err
 	}
 	defer owner.Release()
 	stopped := owner.Run()
-	switch approval := stopped.Build().Approval; {
-	case approval == run.ApprovalGiven && stopped.Outcome() == result.Interrupted:
-		return p.goOn(ctx, owner, with, continuation{}) // The same command was cut off.
-	case approval != run.ApprovalWaiting:
+	switch {
+	case isApprovedAndCutOff(stopped):
+		return p.goOn(ctx, owner, with, continuation{})
+	case stopped.Build().Approval != run.ApprovalWaiting:
 		return none, fault.New(fault.Usage, fmt.Sprintf("run %s (%s) has no plan that waits for approval", stopped.ID(), stopped.Outcome()),
 			"`twofold show "+stopped.ID()+"` tells where it stands; `twofold run --approve-plan` starts a run that waits")
 	}
@@ -37,6 +37,11 @@ func (p Project) Approve(ctx context.Context, prefix string, with Resumption) (n
 		return none, err
 	}
 	return p.goOn(ctx, owner, with, continuation{after: []run.Change{run.PlanApproved{Plan: approved}}})
+}
+
+// isApprovedAndCutOff is for the same command again, which must not approve an older run's plan instead.
+func isApprovedAndCutOff(r run.Run) bool {
+	return r.Build().Approval == run.ApprovalGiven && r.WasCutOff()
 }
 
 // ReadPlan reads and checks a plan's file. A planner's JSON answer may take the place of the Markdown.

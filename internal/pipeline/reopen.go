@@ -24,7 +24,11 @@ func (p Project) reopen(ctx context.Context, owner *store.Owner, request run.Req
 	if err := p.hasReviewedChange(ctx, finished); err != nil {
 		return none, err
 	}
-	again, err := p.resolve(ctx, p.selectionOf(ctx, finished))
+	selection, err := p.selectionOf(ctx, finished)
+	if err != nil {
+		return none, err
+	}
+	again, err := p.resolve(ctx, selection)
 	if err != nil {
 		return none, p.explain(ctx, err)
 	}
@@ -84,19 +88,25 @@ func (p Project) standsOn(ctx context.Context, snapshot, commit git.ID) bool {
 }
 
 // selectionOf asks for the same paths and base as a finished review had.
-func (p Project) selectionOf(ctx context.Context, finished run.Run) target.Selection {
+func (p Project) selectionOf(ctx context.Context, finished run.Run) (selection target.Selection, err error) {
 	scope := finished.Loop(issue.StageChange).Scope
-	selection := target.Selection{Type: scope.Type}
+	selection.Type = scope.Type
 	for _, path := range scope.Paths {
 		selection.Paths = append(selection.Paths, filepath.Join(p.Repo.Path, path))
 	}
-	base, _ := p.Repo.Resolve(ctx, string(finished.Base()))
-	switch {
-	case scope.Whole:
-	case base != "":
-		selection.Base = string(base)
-	case len(scope.Paths) == 0:
-		selection.Paths = []string{p.Repo.Path} // The history began with the change, so all of it is new.
+	nothing, emptyErr := p.Repo.EmptyTree(ctx)
+	base, baseErr := p.Repo.Resolve(ctx, string(scope.From))
+	if err := errors.Join(emptyErr, baseErr); err != nil {
+		return selection, err
 	}
-	return selection
+	switch {
+	case scope.From == nothing && len(scope.Paths) == 0:
+		selection.Paths = []string{p.Repo.Path} // The history began with the change, so all of it is new.
+	case scope.From == nothing:
+	case base == "":
+		return selection, fault.New(fault.Usage, "the review's base "+scope.From.Short()+" is gone, since the history was rewritten", "start a new review")
+	default:
+		selection.Base = string(base)
+	}
+	return selection, nil
 }

@@ -3,8 +3,10 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
+	"twofold/internal/fault"
 	"twofold/internal/result"
 	"twofold/internal/run"
 	"twofold/internal/store"
@@ -34,7 +36,8 @@ func (p Project) Revise(ctx context.Context, prefix string, request run.Request,
 	case stopped.Subject() != run.Task && stopped.Outcome().Finished():
 		return p.reopen(ctx, owner, request, with)
 	}
-	return p.goOn(ctx, owner, with, continuation{after: []run.Change{changeFor(request, owner)}})
+	// The flags come again, since a run that has passed takes no notice of --ignore-red.
+	return p.goOn(ctx, owner, with, continuation{after: []run.Change{changeFor(request, owner), with.Flags}})
 }
 
 func changeFor(request run.Request, owner *store.Owner) run.Change {
@@ -48,16 +51,23 @@ func changeFor(request run.Request, owner *store.Owner) run.Change {
 	return revised
 }
 
-// isMerged also knows of a branch that a person has merged by hand.
+// isMerged also knows of a branch that a person has merged by hand, and refuses one of which nothing is left.
 func (p Project) isMerged(ctx context.Context, stopped run.Run) (bool, error) {
 	if !stopped.AwaitsMerge() {
 		return stopped.Subject() == run.Task && stopped.Delivery().Done, nil
+	}
+	head, err := p.Repo.Resolve(ctx, string(stopped.Head()))
+	if err != nil {
+		return false, err
+	}
+	if head == "" {
+		return false, fault.New(fault.Usage, fmt.Sprintf("the branch %s was deleted, and its commits are gone", stopped.Branch()), "start anew with `twofold run`")
 	}
 	tip, err := p.Repo.Tip(ctx, stopped.Into())
 	if err != nil || tip == "" {
 		return false, err
 	}
-	return p.Repo.Contains(ctx, tip, stopped.Head())
+	return p.Repo.Contains(ctx, tip, head)
 }
 
 // followUp starts a new run, unless the same request has one that was cut off.

@@ -74,6 +74,8 @@ func (l Loop) check(ctx context.Context) (err error) {
 func (l Loop) baseline(ctx context.Context, checked run.Checked) ([]result.Check, error) {
 	current := l.run()
 	switch {
+	case checked.Commit == current.Origin() && !current.Build().BaseSettled:
+		return checked.Checks, current.RefuseRedBase(checked.Checks) // A follow-up that only fixes has no coder's step to try its base in.
 	case checked.Commit == current.Origin():
 		return checked.Checks, nil
 	case !current.NeedsBaseline(checked.Checks):

@@ -97,10 +97,12 @@ func (l Loop) Finish(ctx context.Context) (err error) {
 			err = l.Journal.Apply(run.RoundBegan{})
 		case run.DueRound:
 			err = l.round(ctx)
+		case run.DueDropMerge:
+			err = l.dropMerge(ctx)
 		case run.DueDropRound:
 			err = l.dropRound(ctx)
 		case run.DueRevision:
-			return l.beginRevision(ctx)
+			return l.Journal.Apply(run.RevisionBegan{})
 		case run.DueNewFix:
 			err = l.beginFix(guide != nil)
 		case run.DueFix:

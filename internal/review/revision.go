@@ -2,7 +2,9 @@ package review
 
 import (
 	"context"
+	"slices"
 
+	"twofold/internal/git"
 	"twofold/internal/run"
 )
 
@@ -14,12 +16,20 @@ func (l Loop) dropRound(ctx context.Context) error {
 	return l.Journal.Apply(run.RoundDropped{})
 }
 
-// beginRevision first undoes a merge of the base that waits in the workspace. It is made again once the revision has passed.
-func (l Loop) beginRevision(ctx context.Context) error {
-	if l.run().Delivery().Conflict != nil {
-		if _, err := l.in.SetAside(ctx, "an unfinished merge"); err != nil {
-			return err
-		}
+// dropMerge undoes a merge of the base that a person's request has overtaken. It is made again once the change has passed.
+func (l Loop) dropMerge(ctx context.Context) error {
+	if _, err := l.in.SetAside(ctx, "an unfinished merge"); err != nil {
+		return err
 	}
-	return l.Journal.Apply(run.RevisionBegan{})
+	return l.Journal.Apply(run.ClashForgotten{})
+}
+
+// pathsWithFixes widens a review of named paths to the files that its fixes have touched.
+// A reopened review may have a fix and no earlier round to compare with.
+func (r *round) pathsWithFixes(ctx context.Context) ([]string, error) {
+	if len(r.loop.Paths) == 0 || r.in.Head() == r.opening.Origin() {
+		return r.loop.Paths, nil
+	}
+	fixes, err := r.Repo.Changes(ctx, r.opening.Origin(), r.in.Head())
+	return slices.Concat(r.loop.Paths, git.Paths(fixes)), err
 }

@@ -57,6 +57,10 @@ func (l Loop) round(ctx context.Context) error {
 func (r *round) load(ctx context.Context) (err error) {
 	span := change.Span{From: r.loop.From, To: r.in.Head(), Paths: r.loop.Paths, Base: r.opening.Base(), Exclude: r.settings.Exclude}
 	if !r.delta || r.opening.HasQA() {
+		span.Paths, err = r.pathsWithFixes(ctx)
+		if err != nil {
+			return err
+		}
 		r.whole, err = change.Load(ctx, r.in.Git(), span)
 		if err != nil {
 			return r.opening.WithTaskCure(err)

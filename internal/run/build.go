@@ -26,8 +26,13 @@ type Build struct {
 	BaseSettled bool `json:"base_settled,omitempty"`
 	// RedOK says that the task is to mend the checks.
 	RedOK bool `json:"red_ok,omitempty"`
+	// NoMerge is the flag as it was given. A follow-up has it too, though `twofold merge` has since overridden it.
+	NoMerge bool `json:"no_merge,omitempty"`
 	// Document is the plan in prose, as given or as its review left it.
 	Document string `json:"document,omitempty"`
+	// IsDocumentGiven says that it is the user's. It becomes the Background once a revision has the plan reviewed anew.
+	IsDocumentGiven bool   `json:"document_given,omitempty"`
+	Background      string `json:"background,omitempty"`
 	// PlanAttempt counts the plans that were asked for and are not the one to use.
 	PlanAttempt int `json:"plan_attempt,omitempty"`
 	// Earlier is the plan that a revision has replaced.
@@ -68,6 +73,14 @@ func (b Build) Plan() (planned []protocol.Subtask) {
 		planned = append(planned, subtask.Subtask)
 	}
 	return planned
+}
+
+// Prose is all that the planner and the coders are given of the plan, beside its subtasks.
+func (b Build) Prose() string {
+	if b.Background == "" {
+		return b.Document
+	}
+	return b.Background + "\n" + b.Document
 }
 
 // NeedsApproval says that no coder may start until a person has approved the plan.

@@ -113,7 +113,7 @@ func (c BaseClashed) applyTo(s *state) error {
 	})
 }
 
-// ClashForgotten says that a person has concluded or aborted that merge.
+// ClashForgotten says that this merge has been given up, or concluded by a person.
 type ClashForgotten struct{}
 
 func (ClashForgotten) applyTo(s *state) error {

@@ -84,6 +84,9 @@ func (c Ended) applyTo(s *state) error {
 	default:
 		s.conclude(result.Failed, "The run failed. Everything is kept.", fault.From(cause))
 	}
+	if !(Run{s}).WasCutOff() {
+		s.OpenRequest = nil
+	}
 	return nil
 }
 

@@ -22,6 +22,8 @@ func (r Run) FollowUp(request Request) (order TaskOrder, flags FlagsGiven, err e
 	s := r.s
 	chain := append(r.Follows(), protocol.EarlierRun{ID: s.ID, Task: s.Task, Revisions: s.Revisions, Decisions: s.Decisions})
 	order = TaskOrder{Text: request.Text, Into: s.Into, Follows: slices.Delete(chain, 1, max(1, len(chain)-maxFollowed))}
+	order.Request = &request
+	order.NoMerge = s.Build.NoMerge || s.Delivery.NoMerge
 	if s.Build.Planner == PlannerNever {
 		order.Planner = PlannerNever
 	}
@@ -46,5 +48,5 @@ func (r Run) FollowUp(request Request) (order TaskOrder, flags FlagsGiven, err e
 		// A task is the user's own word, so it may not quote a reviewer. The decisions say what the issues are.
 		order.Text = fmt.Sprintf("Fix issue %s of run %s", strings.Join(ids, ", "), s.ID)
 	}
-	return order, FlagsGiven{Flags: s.Flags}, nil
+	return order, FlagsGiven{Flags: s.Flags, KeepRounds: s.KeepRounds}, nil
 }

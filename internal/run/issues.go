@@ -83,6 +83,9 @@ func (c Decided) applyTo(s *state) error {
 	if err := s.decide(c.Issue, c.Decision); err != nil {
 		return err
 	}
+	if s.OpenRequest != nil && len(s.OpenRequest.Fix) > 0 {
+		s.OpenRequest = nil // To ask for that fix again would now be a later word.
+	}
 	decided, _ := Run{s}.Issue(c.Issue)
 	switch {
 	case s.passed() && decided.State != issue.Dismissed:

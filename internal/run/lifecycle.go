@@ -101,6 +101,9 @@ func (c FlagsGiven) applyTo(s *state) error {
 	s.obeyFlags()
 	if c.Rounds > 0 {
 		loop := s.activeLoop()
+		if !(Run{s}).Build().ReviewPlan {
+			loop = &s.Loop // A plan that waits for approval has had its rounds.
+		}
 		loop.Limit = loop.Rounds + c.Rounds
 	}
 	if err := s.ignoreRed(s.Flags.IgnoreRed || c.IgnoreRed); err != nil {

@@ -122,7 +122,8 @@ type Due int
 
 // What can be due, in the order in which it is looked for.
 const (
-	DueFix Due = iota
+	DueDropMerge Due = iota
+	DueFix
 	DueDropRound
 	DueRound
 	DueRevision
@@ -147,6 +148,8 @@ func (s *state) nextInLoop(hasSkill bool) Move {
 	loop := s.activeLoop()
 	open := len(s.pending(issue.Open))
 	switch {
+	case s.Step == StepJudge && s.Delivery.Conflict != nil:
+		return Move{Due: DueDropMerge}
 	case loop.Fix != nil:
 		return Move{Due: DueFix}
 	case loop.Judging != "" && loop.Outdated:

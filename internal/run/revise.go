@@ -42,6 +42,7 @@ func (c Revised) applyTo(s *state) error {
 	}
 	said := protocol.Revision{Text: c.Text, Answers: s.codersQuestions()}
 	s.addRevision(said)
+	s.OpenRequest = &Request{Text: c.Text}
 	switch {
 	case len(said.Answers) > 0:
 		s.takeAsAnswered()
@@ -117,7 +118,7 @@ func (s *state) planAgain(inFile string) {
 	}
 	if build.PlanLoop != nil && !build.ReviewPlan {
 		build.ReviewPlan = true
-		build.Document = ""
+		build.retireDocument()
 	}
 	if build.PlanLoop != nil {
 		build.PlanLoop.grant(s.Config.Rounds)
@@ -127,6 +128,18 @@ func (s *state) planAgain(inFile string) {
 	}
 	build.Subtasks = nil
 	build.PlanAttempt++
+}
+
+// retireDocument makes room for the next plan's, and keeps what no subtask says.
+func (b *Build) retireDocument() {
+	switch {
+	case b.IsDocumentGiven:
+		b.Background = b.Document
+	case len(b.Subtasks) == 0:
+		b.Earlier = b.Document
+	}
+	b.Document = ""
+	b.IsDocumentGiven = false
 }
 
 // addRevisionSubtask adds none where a coder of the whole task has yet to answer: it will be told.
@@ -173,14 +186,13 @@ func (s *state) takeUpAgain() error {
 	return nil
 }
 
-// RevisionBegan sends a task from its review to the coder of a revision. A merge of the base that waited has been given up.
+// RevisionBegan sends a task from its review to the coder of a revision.
 type RevisionBegan struct{}
 
 func (RevisionBegan) applyTo(s *state) error {
 	if s.Step != StepJudge || s.nextInLoop(true).Due != DueRevision {
 		return impossible("code a revision now")
 	}
-	s.Delivery = Delivery{NoMerge: s.Delivery.NoMerge}
 	s.Build.BaseSettled = true
 	// What QA said was about the task as it was.
 	s.Gate.QA = nil
@@ -200,35 +212,10 @@ func (c FixAsked) applyTo(s *state) error {
 			return err
 		}
 	}
+	s.OpenRequest = &Request{Fix: c.Issues}
 	if s.stage() == issue.StagePlan {
 		s.Build.PlanLoop.grant(s.Config.Rounds)
 		return nil
 	}
 	return s.takeUpAgain()
-}
-
-// Request is what `twofold revise` asks for: a Text, or the fix of some issues.
-type Request struct {
-	Text string
-	Fix  []string
-}
-
-// IsUnderWay says that the run has this very request already, and was cut off before it could answer it.
-// The same command again then goes on, and adds nothing.
-func (r Run) IsUnderWay(request Request) bool {
-	s := r.s
-	wasCutOff := s.Outcome == result.Interrupted || s.Outcome == result.Failed || s.Outcome == result.Budget
-	if !wasCutOff || len(s.codersQuestions()) > 0 {
-		return false
-	}
-	if request.Text == "" {
-		return !slices.ContainsFunc(request.Fix, func(id string) bool {
-			one, _ := r.Issue(id)
-			return one.Decision == nil || one.Decision.Action != issue.Fix || one.State == issue.NeedsDecision
-		})
-	}
-	if len(s.Revisions) == 0 {
-		return len(s.Follows) > 0 && s.Task == request.Text
-	}
-	return s.Revisions[len(s.Revisions)-1].Text == request.Text
 }

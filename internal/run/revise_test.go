@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"twofold/internal/fault"
 	"twofold/internal/issue"
 	"twofold/internal/plan"
 	"twofold/internal/protocol"
@@ -87,11 +88,14 @@ func TestOnlyARequestThatWasCutOffIsUnderWay(t *testing.T) {
 		request run.Request
 		want    bool
 	}{
-		"the same text":      {after(signedOff, revised, failure), same, true},
-		"another text":       {after(signedOff, revised, failure), run.Request{Text: "More"}, false},
-		"a second question":  {after(blocked, revised, run.CoderFellShort{ID: "api", Question: "Net?"}, failure), same, false},
-		"the same fix":       {after(disputed, run.FixAsked{Issues: []string{"1"}}, failure), run.Request{Fix: []string{"1"}}, true},
-		"a fix not asked of": {after(disputed, failure), run.Request{Fix: []string{"1"}}, false},
+		"after its answer":      {after(signedOff, revised, run.Ended{Cause: &run.Stop{Outcome: result.NeedsDecision}}, run.Resumed{}, failure), same, false},
+		"an unseen question":    {after(blocked, revised, run.CoderFellShort{ID: "api", Question: "Net?"}, run.OwnerGone{}), same, true},
+		"a fix since dismissed": {after(disputed, run.FixAsked{Issues: []string{"1"}}, failure, run.Decided{Issue: "1", Decision: issue.Decision{Action: issue.Dismiss}}), run.Request{Fix: []string{"1"}}, false},
+		"the same text":         {after(signedOff, revised, failure), same, true},
+		"another text":          {after(signedOff, revised, failure), run.Request{Text: "More"}, false},
+		"a second question":     {after(blocked, revised, run.CoderFellShort{ID: "api", Question: "Net?"}, run.Ended{Cause: fault.New(fault.Blocked, "Net?", "answer")}), same, false},
+		"the same fix":          {after(disputed, run.FixAsked{Issues: []string{"1"}}, failure), run.Request{Fix: []string{"1"}}, true},
+		"a fix not asked of":    {after(disputed, failure), run.Request{Fix: []string{"1"}}, false},
 	} {
 		if got := c.from.IsUnderWay(c.request); got != c.want {
 			t.Errorf("%s: got %v", name, got)
@@ -138,5 +142,14 @@ func TestANoteGoesWhenItNoLongerHolds(t *testing.T) {
 	}
 	if got := after(dismissed, run.FixAsked{Issues: []string{"1"}}).Result().Notes; len(got) > 0 {
 		t.Errorf("after its fix is asked for: %q", got)
+	}
+}
+
+func TestRoundsGivenWithAnApprovalAreTheChanges(t *testing.T) {
+	reviewed := after(task(run.TaskOrder{ApprovePlan: true, ReviewPlan: true}), run.Planned{Subtasks: subtasks},
+		run.WorktreeWanted{Name: id + ".plan", At: base}, run.PlanCommitted{Document: "Plan", Commit: head},
+		run.RoundBegan{}, run.RoundEnded{}, run.PlanPassed{Document: "Plan"})
+	if got := after(reviewed, rounds(9)).Loop(issue.StageChange).Limit; got != 9 {
+		t.Errorf("the change gets %d rounds", got)
 	}
 }

@@ -72,6 +72,8 @@ type state struct {
 	Assumptions []protocol.Assumption `json:"assumptions,omitempty"`
 	Measured    Measured              `json:"measured,omitzero"`
 	Calls       []Call                `json:"calls"`
+	// OpenRequest is the last `twofold revise`, until the run has answered it.
+	OpenRequest *Request `json:"open_request,omitempty"`
 	// Limits says until when each agent's usage limit lasts.
 	Limits map[string]time.Time `json:"limits,omitempty"`
 }

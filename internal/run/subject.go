@@ -78,17 +78,19 @@ type TaskOrder struct {
 	// Follows has the merged runs that lead up to this one. Issues are theirs, and take the place of a plan.
 	Follows []protocol.EarlierRun
 	Issues  []issue.Issue
+	// Request is what starts a follow-up.
+	Request *Request
 }
 
 // OfTask is a task that has not started.
 func OfTask(order TaskOrder, title string, base git.ID) Run {
 	s := &state{
-		Follows: order.Follows, Issues: order.Issues,
+		Follows: order.Follows, Issues: order.Issues, OpenRequest: order.Request,
 		Kind: result.KindTask, Title: title, Task: order.Text, Step: StepPlan, Into: order.Into, Base: base,
 		Worktrees: []Worktree{{Head: base}}, Loop: Loop{Scope: Scope{From: base}}, Delivery: Delivery{NoMerge: order.NoMerge},
 		Build: &Build{
 			Planner: cmp.Or(order.Planner, PlannerAuto), ReviewPlan: order.ReviewPlan, BaseSettled: order.RedOK, RedOK: order.RedOK,
-			Document: order.Document, Subtasks: notBegun(order.Subtasks),
+			NoMerge: order.NoMerge, Document: order.Document, IsDocumentGiven: order.Document != "", Subtasks: notBegun(order.Subtasks),
 		},
 	}
 	if order.ApprovePlan {

@@ -149,7 +149,7 @@ func (j job) question(ctx context.Context) calls.Question {
 		Input: protocol.Input{Subtask: &subtask.Subtask},
 		Prompt: prompt.Render(prompt.Code{
 			Setting:  j.Agents.Setting(ctx, protocol.TypeCode, subtask.Files()),
-			Document: build.Document, Subtask: subtask.Subtask, Others: others, Checks: current.Commands().Checks,
+			Document: build.Prose(), Subtask: subtask.Subtask, Others: others, Checks: current.Commands().Checks,
 			IsRevision: subtask.IsRevision, Base: string(current.Base()), Asked: cmp.Or(subtask.Question, subtask.Asked), PlanQuestions: build.Questions,
 		}),
 	}

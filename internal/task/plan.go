@@ -87,7 +87,7 @@ func (b *builder) obtainPlan(ctx context.Context) (none plan.Plan, err error) {
 	if !current.Build().NeedsApproval() {
 		b.pool.warm(ctx, current.Head(), current.Config().Jobs)
 	}
-	data := prompt.Plan{Setting: b.Agents.Setting(ctx, protocol.TypeCode, nil), Document: current.Build().Document, Jobs: current.Config().Jobs}
+	data := prompt.Plan{Setting: b.Agents.Setting(ctx, protocol.TypeCode, nil), Document: current.Build().Prose(), Jobs: current.Config().Jobs}
 	data.Memory = current.Memory()
 	data.Earlier = current.Build().Earlier
 	key := fmt.Sprintf("plan-%d", current.Build().PlanAttempt+1)

@@ -28,7 +28,7 @@ var bin string
 func TestMain(m *testing.M) { os.Exit(rig.Main(&bin, m.Run)) }
 
 func TestStoredRunsOpenAndGoOn(t *testing.T) {
-	for _, one := range slices.Concat(waitingStates, failedStates, signalledStates(), deliveryStates, finishedStates) {
+	for _, one := range allStates() {
 		t.Run(one.name, func(t *testing.T) {
 			t.Parallel()
 			stored := open(t, one)
@@ -36,6 +36,19 @@ func TestStoredRunsOpenAndGoOn(t *testing.T) {
 			stored.checkGoingOn(t, one)
 		})
 	}
+}
+
+func TestStoredRunsCanBeRevised(t *testing.T) {
+	for _, one := range allStates() {
+		t.Run(one.name, func(t *testing.T) {
+			t.Parallel()
+			open(t, one).checkRevising(t, one)
+		})
+	}
+}
+
+func allStates() []state {
+	return slices.Concat(waitingStates, failedStates, signalledStates(), deliveryStates, finishedStates)
 }
 
 // open restores a state's fixture in a scratch directory.

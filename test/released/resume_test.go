@@ -16,14 +16,7 @@ import (
 
 // checkGoingOn takes the run to its end, as its user would.
 func (s storedRun) checkGoingOn(t *testing.T, one state) {
-	s.Script(agentScript(one.script, one.rules))
-	s.Write("../calls.log", "")
-	if one.mend != nil {
-		one.mend(t, s.World)
-	}
-	if one.decide != nil {
-		s.stdout(t, append([]string{"decide"}, one.decide...)...)
-	}
+	s.clearTheWay(t, one)
 	ended := s.Twofold(cmp.Or(one.ends, result.Clean), slices.Concat(one.next, []string{s.result.ID})...)
 
 	s.checkCalls(t, one.calls, ended)
@@ -35,6 +28,18 @@ func (s storedRun) checkGoingOn(t *testing.T, one state) {
 		checkHolds(t, name, s.Read(name), text)
 	}
 	s.checkNothingLeft(t)
+}
+
+// clearTheWay does what the run is waiting for.
+func (s storedRun) clearTheWay(t *testing.T, one state) {
+	s.Script(agentScript(one.script, one.rules))
+	s.Write("../calls.log", "")
+	if one.mend != nil {
+		one.mend(t, s.World)
+	}
+	if one.decide != nil {
+		s.stdout(t, append([]string{"decide"}, one.decide...)...)
+	}
 }
 
 func (s storedRun) checkCalls(t *testing.T, want []string, ended result.Result) {
