@@ -63,8 +63,9 @@ func (p *parser) read(line string) error {
 	switch {
 	case p.commentFrom > 0 || !p.inSubtask && strings.HasPrefix(words, "<!--"):
 		p.commentFrom = cmp.Or(p.commentFrom, p.number)
-		if strings.HasSuffix(words, "-->") {
+		if _, rest, isClosed := strings.Cut(words, "-->"); isClosed {
 			p.commentFrom = 0
+			return p.read(strings.TrimSpace(rest))
 		}
 	case heading != nil && heading[1] == "##":
 		return p.beginSection(heading[2])

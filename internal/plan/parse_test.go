@@ -56,6 +56,7 @@ func TestAFaultHasItsLine(t *testing.T) {
 		"### a\nA\n- Creates: `x\n":                              "line 3: ",
 		"# Plan\nAlso do B.\n### a\nA\n":                         "line 2: this text is in no subtask",
 		"### a\nA\n## Notes\n":                                   "line 3: a plan has no section",
+		"<!-- a --> Also do B.\n<!-- b -->\n### a\nA\n":          "line 1: this text is in no subtask",
 		"\n<!--\n### a\nA\n":                                     "line 2: this comment",
 	} {
 		if _, err := Parse(content); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -15,6 +15,7 @@ const (
 	WhenResumed      Expiry = "resumed"
 	WhenReconfigured Expiry = "reconfigured"
 	WhenJudgedAgain  Expiry = "judged"
+	WhenPlannedAgain Expiry = "planned"
 	WhenReopened     Expiry = "reopened"
 )
 

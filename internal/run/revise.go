@@ -119,6 +119,7 @@ func (s *state) planAgain(inFile string) {
 	if build.PlanLoop != nil && !build.ReviewPlan {
 		build.ReviewPlan = true
 		build.retireDocument()
+		s.expire(WhenPlannedAgain)
 	}
 	if build.PlanLoop != nil {
 		build.PlanLoop.grant(s.Config.Rounds)
@@ -193,7 +194,8 @@ func (RevisionBegan) applyTo(s *state) error {
 	if s.Step != StepJudge || s.nextInLoop(true).Due != DueRevision {
 		return impossible("code a revision now")
 	}
-	s.Build.BaseSettled = true
+	// A follow-up that has yet to fix anything may still stand on a red base.
+	s.Build.BaseSettled = s.Build.BaseSettled || s.head() != s.Base
 	// What QA said was about the task as it was.
 	s.Gate.QA = nil
 	s.Gate.QAOpen = false

@@ -37,8 +37,9 @@ func (b *builder) reviewPlan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.Journal.Note("The plan passed its review in " + text.Count(b.run().Build().PlanLoop.Rounds, "round") + ".")
-	return b.Journal.Apply(run.PlanPassed{Document: text.Decode(reviewed)})
+	line := "The plan passed its review in " + text.Count(b.run().Build().PlanLoop.Rounds, "round") + "."
+	b.Journal.Say(line)
+	return b.Journal.Apply(run.Noted{Line: line, Until: run.WhenPlannedAgain}, run.PlanPassed{Document: text.Decode(reviewed)})
 }
 
 // planInProse is the user's document, or else the subtasks written out.
