@@ -24,6 +24,8 @@ type call struct {
 	mark     string
 	findings []protocol.Finding
 	passedQA bool
+	// blockedOn is a coder's question to the user.
+	blockedOn string
 }
 
 // The title of a finding says what the other side will make of it.
@@ -38,6 +40,7 @@ func (s *sequence) hear(message arrival, visit string) *call {
 	asked.question = s.questionOf(asked)
 	s.checkCallIsNew(asked)
 	s.checkDecisionsAreTold(asked)
+	s.checkUserIsHeeded(asked)
 	s.checkNobodyExaminesTheirOwn(asked)
 	return asked
 }
@@ -56,6 +59,8 @@ func (s *sequence) replyTo(c *call) any {
 	switch c.Request.Role {
 	case protocol.RolePlan:
 		return s.plan()
+	case protocol.RoleCode:
+		return s.code(c)
 	case protocol.RoleQA:
 		return s.judge(c)
 	case protocol.RoleReview:
@@ -83,6 +88,15 @@ func (s *sequence) plan() (plan protocol.PlanAnswer) {
 		plan.Subtasks = append(plan.Subtasks, subtask)
 	}
 	return plan
+}
+
+func (s *sequence) code(c *call) protocol.WorkAnswer {
+	if !s.mayDisturb() || !s.dice("blocked", c.visit).oneIn(6) {
+		return protocol.WorkAnswer{Status: protocol.Done, Summary: "Did " + c.point()}
+	}
+	c.blockedOn = "What now, at " + c.visit + "?"
+	s.record("agent: is blocked", "  %s is blocked", c.visit)
+	return protocol.WorkAnswer{Status: protocol.Blocked, Summary: c.blockedOn}
 }
 
 func (s *sequence) judge(c *call) protocol.QAAnswer {

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -32,6 +33,10 @@ type command struct {
 // drive runs a command, plays its agents, and checks what it leaves.
 func (s *sequence) drive(args ...string) {
 	s.commands++
+	s.request = nil
+	if args[0] == "revise" {
+		s.request = args
+	}
 	s.record("twofold "+args[0], "twofold %s", strings.Join(args, " "))
 	var stdout, stderr bytes.Buffer
 	c := &command{Cmd: s.Command("twofold", append(args, "--json")...)}
@@ -48,6 +53,10 @@ func (s *sequence) drive(args ...string) {
 	s.record("outcome: "+string(s.result.Outcome), "  => %s: %s", s.result.Outcome, s.result.Reason)
 	if s.result.Error != nil {
 		s.note("     %s: %s", s.result.Error.Kind, s.result.Error.Message)
+	}
+	if s.result.PlanFile != "" {
+		s.unapproved = true
+		s.addedSubtask = ""
 	}
 	s.checkEnding(c)
 }
@@ -99,6 +108,7 @@ func (s *sequence) checkEnding(c *command) {
 	s.checkFindingsAreVisible()
 	s.checkNoWorkIsLost()
 	s.checkEachAnswerIsCountedOnce()
+	s.checkEachRevisionCountsOnce()
 	// A killed Twofold cannot undo what setup did until it is resumed.
 	if c.signal != os.Kill {
 		s.checkGitSettings()
@@ -111,11 +121,13 @@ func (s *sequence) checkEnding(c *command) {
 		s.checkFreshClone()
 		s.checkSignersReviewed()
 		s.checkChangeWasShown()
+		s.checkRequestsWereMet()
 	}
 	if s.delivered != "" && !s.isReview {
 		s.checkMergedTreeWasChecked()
 		s.checkQAPassedTheChange()
 		s.checkSubtasksAreMerged()
+		s.checkRevisionsAreInTheMerge()
 	}
 }
 
@@ -137,13 +149,18 @@ func (s *sequence) findDelivery() string {
 
 // checkFailureHasACause keeps a Twofold that breaks down from passing because a later resume succeeds.
 func (s *sequence) checkFailureHasACause(c *command) {
-	if s.result.Outcome == result.Failed && !c.sabotaged && !s.waitsOnConflict() {
+	if s.result.Outcome == result.Failed && !c.sabotaged && !s.waitsOnConflict() && !s.waitsOnAnswer() {
 		s.fail("the run failed for no cause that the test gave it")
 	}
 }
 
 func (s *sequence) waitsOnConflict() bool {
 	return s.result.Error != nil && s.result.Error.Kind == fault.Conflict
+}
+
+func (s *sequence) waitsOnAnswer() bool {
+	asks := func(subtask result.Subtask) bool { return subtask.Question != "" }
+	return s.result.Error != nil && s.result.Error.Kind == fault.Blocked && slices.ContainsFunc(s.result.Subtasks, asks)
 }
 
 // waitUntil gives up after patience.

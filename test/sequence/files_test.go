@@ -17,8 +17,8 @@ type mark struct {
 	text string
 	// origin says who wrote it and where.
 	origin string
-	// undone says that its author has taken it out again.
-	undone bool
+	// settled says that it is followed no further: its author has taken it out again, or its run is over and has kept it.
+	settled bool
 }
 
 var markPattern = regexp.MustCompile(`mark-\d+-end`)

@@ -13,6 +13,9 @@ func (s *sequence) meddle() {
 	for number := range s.dice("steps", s.commands).IntN(4) {
 		d := s.dice("step", s.commands, number)
 		act := pick(d, s.editByHand, s.editByHand, s.commitByHand, s.moveBase, s.collectGarbage)
+		if s.delivered != "" {
+			act = pick(d, s.moveBase, s.collectGarbage) // The run has no worktree or branch left.
+		}
 		act(d)
 	}
 }

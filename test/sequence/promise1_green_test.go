@@ -73,7 +73,9 @@ func (s *sequence) checkChangeWasShown() {
 }
 
 func (s *sequence) checkMayBeLeftOut(path string) {
-	if !isBinary(path) {
+	// A follow-up's base has whatever marker the run before it merged.
+	onBase, _ := s.Command("git", "show", s.result.Base+":"+path).Output()
+	if !isBinary(path) && !strings.HasPrefix(string(onBase), generatedMarker) {
 		s.fail("promise 1: %s was left out of review, though it is plain code", path)
 	}
 	if !s.isReview && !strings.Contains(s.Git("log", "-1", "--format=%B", s.delivered), path) {

@@ -27,7 +27,7 @@ func (s *sequence) checkNoWorkIsLost() {
 	}
 	kept := history + s.proofs() + s.output(s.shell(s.t.TempDir(), printMarks, places...))
 	for _, m := range s.marks {
-		if !m.undone && !strings.Contains(kept, m.text) {
+		if !m.settled && !strings.Contains(kept, m.text) {
 			s.fail("promise 3: %s is lost, which %s", m.text, m.origin)
 		}
 	}

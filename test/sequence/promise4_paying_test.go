@@ -15,7 +15,7 @@ import (
 func (s *sequence) questionOf(c *call) string {
 	role := c.Request.Role
 	if role == protocol.RolePlan || role == protocol.RoleCode {
-		return fmt.Sprintln(c.seat(), c.point())
+		return fmt.Sprintln(c.seat(), c.point(), c.Request.Input.Revisions, c.Request.Input.Decisions)
 	}
 	input, err := json.Marshal(c.Request.Input)
 	must(s.t, err)
@@ -32,8 +32,14 @@ func (s *sequence) questionOf(c *call) string {
 }
 
 func (s *sequence) checkCallIsNew(asked *call) {
+	for _, subtask := range s.result.Subtasks {
+		if subtask.Commit != "" && !s.result.Merged && asked.point() == "code "+subtask.ID {
+			s.fail("promise 4: %s is asked for a subtask that is on the branch", asked.visit)
+		}
+	}
 	for _, earlier := range s.answered {
-		if earlier.question == asked.question {
+		// What a blocked coder lacked may have been put in its worktree since.
+		if earlier.question == asked.question && earlier.blockedOn == "" {
 			s.fail("promise 4: %s is asked %s, which it answered as %s", asked.seat(), asked.visit, earlier.visit)
 		}
 	}

@@ -1,6 +1,6 @@
 //go:build linux
 
-// Package sequence plays seeded random sequences of stops, edits, decisions and moves of the base against the
+// Package sequence plays seeded random sequences of stops, edits, decisions, revisions and moves of the base against the
 // built binary, and checks Twofold's five promises from the outside. docs/sequence-test.md describes the method.
 package sequence
 
@@ -24,8 +24,8 @@ var (
 const (
 	// disturbedCommands is how many commands of a sequence may be stopped, or followed by a person's edits.
 	disturbedCommands = 7
-	// maxCommands leaves a run enough undisturbed commands to reach its end.
-	maxCommands = disturbedCommands + 8
+	// quietCommands is how many undisturbed commands a run then has to reach its end.
+	quietCommands = 8
 )
 
 var bin string
@@ -78,8 +78,12 @@ type sequence struct {
 	gitSettings string
 	// base is the user's last commit on main.
 	base string
+	// sharedAsReviewed is the user's sharedFile as a review last took it up.
+	sharedAsReviewed string
 
 	commands int
+	// lastDisturbed numbers a command. It moves on with each of the lateRequests, which the user makes of a run that has come to rest.
+	lastDisturbed, lateRequests int
 	// visits counts the arrivals at each named point.
 	visits map[string]int
 	// answered has the calls that agents have finished, oldest first.
@@ -89,6 +93,7 @@ type sequence struct {
 	marks        []*mark
 	// decided holds, by issue, the words that each later prompt must have.
 	decided map[string]string
+	conversation
 
 	// result is that of the last command.
 	result result.Result
@@ -98,10 +103,14 @@ type sequence struct {
 
 func (s *sequence) play() {
 	s.isReview = s.dice("kind").oneIn(4)
+	s.lastDisturbed = disturbedCommands
 	s.makeProject()
 	s.start()
-	for s.delivered == "" {
-		if s.commands == maxCommands {
+	for s.delivered == "" || s.wantsMore() {
+		if s.wantsMore() {
+			s.lastDisturbed = max(s.lastDisturbed, s.commands+2)
+		}
+		if s.commands >= s.lastDisturbed+quietCommands {
 			s.t.Fatalf("the run does not end: %s", s.result.Reason)
 		}
 		if s.mayDisturb() {
@@ -112,7 +121,7 @@ func (s *sequence) play() {
 	}
 }
 
-func (s *sequence) mayDisturb() bool { return s.commands <= disturbedCommands }
+func (s *sequence) mayDisturb() bool { return s.commands <= s.lastDisturbed }
 
 func must(t *testing.T, err error) {
 	t.Helper()

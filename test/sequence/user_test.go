@@ -5,6 +5,7 @@ package sequence
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"twofold/internal/issue"
@@ -17,6 +18,7 @@ func (s *sequence) start() {
 	if s.isReview {
 		s.writeMark(user, s.Repo, appFile)
 		s.writeMark(user, s.Repo, "src/new.js")
+		s.sharedAsReviewed = s.Read(sharedFile)
 		s.drive("review", "--uncommitted")
 		return
 	}
@@ -25,6 +27,10 @@ func (s *sequence) start() {
 	args := []string{"run", "Build the thing", "--planner", pick(d, "always", "always", "never"), "--jobs", pick(d, "2", "4")}
 	if d.oneIn(3) {
 		args = append(args, "--no-merge")
+	}
+	if d.oneIn(2) {
+		args = append(args, "--approve-plan")
+		s.unapproved = true
 	}
 	s.drive(args...)
 }
@@ -53,6 +59,7 @@ func (s *sequence) decide(raised issue.Issue) {
 	s.record("person: decides", "twofold decide %s %s", raised.ID, how)
 	s.output(s.Command("twofold", "decide", s.result.ID, raised.ID, how))
 	s.decided[raised.ID] = raised.Title
+	s.toFix = slices.DeleteFunc(s.toFix, func(id string) bool { return id == raised.ID })
 	if strings.HasPrefix(how, "--instruct") {
 		s.decided[raised.ID] = instruction
 	}
@@ -63,15 +70,17 @@ func (s *sequence) makeRoomForFixes() {
 	s.record("person: resolves conflicts", "undo the base's edits to %s", sharedFile)
 	edited := read(filepath.Join(s.Repo, sharedFile))
 	for _, m := range s.marks {
-		m.undone = m.undone || strings.Contains(edited, m.text)
+		m.settled = m.settled || strings.Contains(edited, m.text) && !strings.Contains(s.sharedAsReviewed, m.text)
 	}
-	s.Git("checkout", s.result.Base, "--", sharedFile)
+	s.Write(sharedFile, s.sharedAsReviewed)
 	s.commitOnBase(sharedFile)
 }
 
 func (s *sequence) goOn() {
 	d := s.dice("go on", s.commands)
-	switch {
+	switch said := s.talk(); {
+	case said != nil:
+		s.drive(said...)
 	case s.result.Outcome.Finished(), s.result.Outcome == result.MergeConflict && d.oneIn(2):
 		s.drive("merge", s.result.ID)
 	case s.mayDisturb() && d.oneIn(3):
