@@ -43,7 +43,8 @@ func Summary(w io.Writer, run result.Result) error {
 		s.page.add("  ", mapped(run.Notes, oneLine)...)
 	}
 	s.page.facts(slices.Concat(
-		[]fact{{"Run", run.ID}, {"Rounds", rounds(run)}, {"Checks", checksLine(run.Checks)}, {"QA", qaStatus(run.QA)}, {"Cost", cost(run)}},
+		[]fact{{"Run", run.ID}, {"Revised", timesRevised(run)}},
+		[]fact{{"Rounds", rounds(run)}, {"Checks", checksLine(run.Checks)}, {"QA", qaStatus(run.QA)}, {"Cost", cost(run)}},
 		whereabouts(run),
 	))
 	s.ending()
@@ -61,7 +62,7 @@ func (s *summary) work() {
 	}
 	s.section("In the coders' words", accounts(s.run))
 	s.section("Assumed", assumptions(s.run))
-	s.section("The planner's questions", s.run.PlanQuestions)
+	s.section(planQuestionsTitle(s.run), s.run.PlanQuestions)
 	blocked := s.run.Blocked()
 	for _, subtask := range first(blocked) {
 		s.page.quote(whoAsks(subtask), subtask.Question)
@@ -159,8 +160,12 @@ func checksLine(checks []result.Check) string {
 	if len(checks) == 0 {
 		return ""
 	}
-	if failed := filtered(checks, func(c result.Check) bool { return !c.Passed }); len(failed) > 0 {
+	failed := filtered(checks, func(c result.Check) bool { return !c.Passed })
+	if slices.ContainsFunc(failed, func(c result.Check) bool { return !c.RedBefore }) {
 		return fmt.Sprintf("%d of %d FAILED", len(failed), len(checks))
+	}
+	if len(failed) > 0 {
+		return fmt.Sprintf("%d of %d red, as before the change", len(failed), len(checks))
 	}
 	return "passed: " + text.Line(text.List(mapped(checks, func(c result.Check) string { return c.Command })), summaryLineBytes)
 }

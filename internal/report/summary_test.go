@@ -49,6 +49,15 @@ func TestSummarySaysWhatRemainsAndEndsOnTheNextCommand(t *testing.T) {
 	}
 }
 
+func TestSummaryTellsOldRedFromNewAndCountsRevisions(t *testing.T) {
+	run := sample.Clean()
+	run.Checks = []result.Check{{Command: "lint", RedBefore: true}}
+	run.Revisions = []protocol.Revision{{Text: "more"}, {Text: "less"}}
+	wantAll(t, summaryOf(t, run), "1 of 1 red, as before the change", "Revised  2 times")
+	run.Checks = append(run.Checks, result.Check{Command: "test"})
+	wantAll(t, summaryOf(t, run), "2 of 2 FAILED")
+}
+
 func TestOnlyACleanRunLooksGreen(t *testing.T) {
 	for _, outcome := range []result.Outcome{
 		result.Running, result.Findings, result.Forced, result.NeedsDecision, result.NoSkill, result.Budget,

@@ -33,6 +33,21 @@ func assumptions(run result.Result) []string {
 	return mapped(run.Assumptions, func(one protocol.Assumption) string { return one.By + ": " + one.Text })
 }
 
+// planQuestionsTitle keeps questions that the run has gone past from reading as if they waited.
+func planQuestionsTitle(run result.Result) string {
+	if run.AwaitsApproval() {
+		return "The planner asks"
+	}
+	return "The planner asked"
+}
+
+func timesRevised(run result.Result) string {
+	if len(run.Revisions) == 0 {
+		return ""
+	}
+	return text.Count(len(run.Revisions), "time")
+}
+
 func whoAsks(blocked result.Subtask) string { return "The coder of " + blocked.ID + " asks" }
 
 func revisions(run result.Result) []string {

@@ -64,7 +64,7 @@ func (l Loop) check(ctx context.Context) (err error) {
 	}
 	for _, check := range l.run().Gate().Checks {
 		if check.RedBefore && l.run().Subject() == run.Review {
-			l.Journal.Warn("This check was already red before any fix, so it cannot vouch for one: " + check.Command)
+			l.Journal.WarnUntil(run.WhenReopened, "This check was already red before any fix, so it cannot vouch for one: "+check.Command)
 		}
 	}
 	return nil

@@ -2,10 +2,12 @@ package terminal
 
 import (
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
 	"twofold/internal/result"
+	"twofold/internal/testkit/tools"
 )
 
 const planned = `
@@ -85,11 +87,29 @@ func TestAPlanIsEditedMendedAndApproved(t *testing.T) {
 	p.wantAsked("code-docs", "Write the manual")
 }
 
+func TestAWindowThatTheEditorLeavesOpenOutlivesTheRun(t *testing.T) {
+	setsid, err := exec.LookPath("setsid")
+	if err != nil {
+		tools.Skip(t, "setsid is not installed")
+	}
+	p := openTaskPane(t, planned)
+	p.Write("../window.sh", `until test -e "$FAKE_DIR/release" || ! test -d "$FAKE_DIR"; do sleep 0.05; done; echo "still open"`)
+	p.Write("../editor.sh", setsid+" sh ../window.sh &\nsed -i.old 's/Build api/Build it well/' \"$1\"\n")
+	p.run(`EDITOR="sh ../editor.sh" twofold run 'Add prices' --approve-plan`)
+	p.see(`a approve`)
+	p.press("e")
+	p.see(`Build it well`)
+	p.approve()
+	p.see(`^exit=0`)
+	p.Write("../release", "")
+	p.see(`still open`)
+}
+
 func TestKeysTypedBeforeThePlanIsShownApproveNothing(t *testing.T) {
 	p := openTaskPane(t, `on = [{ role = "plan", run = 'echo thinking >&2; until test -e "$FAKE_DIR/release"; do sleep 0.05; done' }]`)
 	p.run("twofold run 'Add prices' --approve-plan")
 	p.see(`thinking`)
-	p.press("a", "Enter", "Z")
+	p.press("a", "C-v", "Enter", "Z") // After Ctrl-V the terminal keeps Enter as the screen would read it.
 	p.see(`Z`)
 	p.Write("../release", "")
 	p.see(`a approve`)
