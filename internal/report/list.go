@@ -23,7 +23,7 @@ func List(w io.Writer, runs []result.Result, now time.Time) error {
 
 // standing is the outcome, with what the run waits for where that does not say it.
 func standing(run result.Result) string {
-	outcome := headlineOf(run).Word
+	outcome := string(run.Outcome)
 	switch {
 	case run.AwaitsApproval():
 		return outcome + ", plan to approve"
