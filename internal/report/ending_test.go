@@ -31,9 +31,10 @@ func TestACodersQuestionReadsAsAQuestion(t *testing.T) {
 	run := blockedRun("the coder is blocked: Euros or dollars")
 	for _, got := range inEveryLayout(t, run) {
 		wantAll(t, got, "needs your answer", "The coder of api asks", "or dollars", "twofold revise r1", "in the worktree")
-		wantNone(t, got, "Error", "failed", "verdict bad")
+		wantNone(t, got, "Error", "The run failed", "verdict bad")
 	}
-	wantAll(t, listed(t, run), "needs an answer")
+	wantAll(t, written(t, Text, run, Details{}), "failed, until it is answered")
+	wantAll(t, listed(t, run), "failed, needs an answer")
 }
 
 func TestAQuestionHidesNoOtherCodersFailure(t *testing.T) {

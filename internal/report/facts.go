@@ -43,7 +43,10 @@ func verdict(run result.Result) string {
 
 // overview is what the whole reports open with.
 func overview(run result.Result) []fact {
-	var commits, started string
+	var outcome, commits, started string
+	if run.AwaitsAnswer() {
+		outcome = string(run.Outcome) + ", until it is answered"
+	}
 	if run.Base != "" {
 		commits = phrase.Join("..", shortCommit(run.Base), shortCommit(run.Head))
 	}
@@ -53,6 +56,7 @@ func overview(run result.Result) []fact {
 	return append([]fact{
 		{"Run", run.ID},
 		{"Kind", phrase.Join(", ", string(run.Kind), string(run.Type))},
+		{"Outcome", outcome},
 		{"Started", started},
 		{"Commits", commits},
 		{"Rounds", rounds(run)},
