@@ -3,7 +3,9 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"twofold/internal/config"
 	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/plan"
@@ -70,6 +72,8 @@ func (p Project) taskWarnings(ctx context.Context, asked string) (warnings []str
 	if err != nil {
 		return nil, err
 	}
+	// The config is read from the checkout, so it is in force whether or not it is committed.
+	edits = slices.DeleteFunc(edits, func(edit git.Edit) bool { return edit.Path == config.FileName })
 	if len(edits) > 0 {
 		warnings = append(warnings, "The agents do not see your uncommitted files: "+text.List(git.EditedPaths(edits)))
 	}

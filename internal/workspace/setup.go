@@ -121,7 +121,8 @@ func (w *Workspace) setUp(ctx context.Context, commit git.ID, beside files, env 
 		return errors.Join(err, enterErr)
 	}
 	w.ledger.Commands = commands
-	return w.enterSetup(ctx, commit, beside.where(isGift))
+	// Files that are not entered would pass for somebody's work.
+	return w.enterSetup(context.WithoutCancel(ctx), commit, beside.where(isGift))
 }
 
 func (w *Workspace) copyIn(ctx context.Context) error {

@@ -54,7 +54,7 @@ func (w *Workspace) shell(ctx context.Context, purpose, command string, extraEnv
 
 	check := result.Check{Command: command, Passed: failure == ""}
 	if !check.Passed {
-		check.Output = tail.String() + "[" + failure + "]"
+		check.Output = colourCode.ReplaceAllString(tail.String(), "") + "[" + failure + "]"
 	}
 	switch {
 	case err == nil:
