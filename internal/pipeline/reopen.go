@@ -95,7 +95,7 @@ func (p Project) selectionOf(ctx context.Context, finished run.Run) (selection t
 		selection.Paths = append(selection.Paths, filepath.Join(p.Repo.Path, path))
 	}
 	nothing, emptyErr := p.Repo.EmptyTree(ctx)
-	base, baseErr := p.Repo.Resolve(ctx, string(scope.From))
+	hasBase, baseErr := p.sharesHistoryWith(ctx, scope.From)
 	if err := errors.Join(emptyErr, baseErr); err != nil {
 		return selection, err
 	}
@@ -103,10 +103,21 @@ func (p Project) selectionOf(ctx context.Context, finished run.Run) (selection t
 	case scope.From == nothing && len(scope.Paths) == 0:
 		selection.Paths = []string{p.Repo.Path} // The history began with the change, so all of it is new.
 	case scope.From == nothing:
-	case base == "":
+	case !hasBase:
 		return selection, fault.New(fault.Usage, "the review's base "+scope.From.Short()+" is gone, since the history was rewritten", "start a new review")
 	default:
-		selection.Base = string(base)
+		selection.Base = string(scope.From)
 	}
 	return selection, nil
+}
+
+// sharesHistoryWith says that a commit still exists, and that HEAD has an ancestor in common with it.
+func (p Project) sharesHistoryWith(ctx context.Context, commit git.ID) (bool, error) {
+	found, foundErr := p.Repo.Resolve(ctx, string(commit))
+	head, headErr := p.Repo.Head(ctx)
+	if err := errors.Join(foundErr, headErr); err != nil || found == "" || head == "" {
+		return false, err
+	}
+	fork, err := p.Repo.MergeBase(ctx, head, found)
+	return fork != "", err
 }
