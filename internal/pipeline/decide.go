@@ -16,7 +16,7 @@ import (
 const excerptLines = 8
 
 func waitsForPerson(r run.Run) bool {
-	return r.Outcome() == result.NeedsDecision || len(r.Questions()) > 0
+	return r.Outcome() == result.NeedsDecision || len(r.Questions()) > 0 || r.Waits() == run.ForAnswer
 }
 
 // Questions returns a run with its open questions, each with the code around it.

@@ -81,6 +81,8 @@ func (c Ended) applyTo(s *state) error {
 		s.conclude(result.Interrupted, "The run was interrupted. Everything is kept.", nil)
 	case stopped:
 		s.conclude(stop.Outcome, stop.Reason, stop.Problem)
+	case fault.From(cause).Kind == fault.Blocked && len(s.codersQuestions()) > 0:
+		s.conclude(result.Failed, "A coder is blocked until you answer with `twofold revise`. Everything is kept.", fault.From(cause))
 	default:
 		s.conclude(result.Failed, "The run failed. Everything is kept.", fault.From(cause))
 	}
