@@ -2,7 +2,9 @@ package review
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"twofold/internal/git"
 	"twofold/internal/run"
@@ -12,6 +14,11 @@ import (
 func (l Loop) dropRound(ctx context.Context) error {
 	if err := l.KeepUnusedTests(ctx); err != nil {
 		return err
+	}
+	calls := run.CallKey(l.stage, fmt.Sprintf("round%d-", l.progress().Rounds+1))
+	wasAnswered := func(call run.Call) bool { return call.Answered && strings.HasPrefix(call.Key, calls) }
+	if slices.ContainsFunc(l.run().Calls(), wasAnswered) {
+		l.Journal.Note(fmt.Sprintf("A round that was cut off is made again after your request. For what it had found: twofold logs %s --call %s", l.run().ID(), calls))
 	}
 	return l.Journal.Apply(run.RoundDropped{})
 }
