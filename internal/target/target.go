@@ -4,8 +4,6 @@ package target
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"twofold/internal/change"
 	"twofold/internal/fault"
@@ -183,12 +181,8 @@ func (r *resolver) load(ctx context.Context, span change.Span) (change.Change, e
 	switch {
 	case err != nil:
 		return loaded, err
-	case len(loaded.Sections) == 0 && len(loaded.LeftOut) == 0:
-		lines := slices.Concat([]string{"there is nothing to review: " + r.Title + " is empty"}, r.Warnings)
-		return loaded, fault.New(fault.Usage, strings.Join(lines, "\n"), "name a PATH or a --commit REV; to compare with another branch, name one with --base REF")
 	case len(loaded.Sections) == 0:
-		return loaded, fault.New(fault.Usage, "there is nothing that a reviewer can read, only "+text.List(loaded.Reasons()),
-			"name another target; a data, generated or excluded file is reviewed if you name it as a PATH")
+		return loaded, r.nothingIn(loaded)
 	}
 	r.Files = loaded.Files
 	r.Type = cmp.Or(r.asked.Type, change.TypeOf(loaded.Shown()))
