@@ -110,7 +110,7 @@ func TestKeysTypedBeforeThePlanIsShownApproveNothing(t *testing.T) {
 	p.run("twofold run 'Add prices' --approve-plan")
 	p.see(`thinking`)
 	p.press("a", "C-v", "Enter") // After Ctrl-V the terminal keeps Enter as the screen would read it.
-	p.see(`thinking`) // The live view may erase their echo, but tmux has passed them on once it answers again.
+	p.see(`thinking`)            // The live view may erase their echo, but tmux has passed them on once it answers again.
 	p.Write("../release", "")
 	p.see(`a approve`)
 	p.press("q")
