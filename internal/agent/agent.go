@@ -3,6 +3,7 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 
 	"twofold/internal/fault"
@@ -80,6 +81,8 @@ type Request struct {
 	Shared string
 	Prompt string
 	Input  protocol.Input
+	// Schema, if set, takes the place of the role's. Both CLIs need an object with every property required and no others allowed.
+	Schema json.RawMessage
 
 	Repository Repository
 	Cache      Cache
@@ -94,6 +97,22 @@ type Request struct {
 	Log io.Writer
 	// Progress is told of every sign of life from the model, the first as soon as a response begins.
 	Progress func(Progress)
+}
+
+// StrictSchema is the answer's JSON Schema, with every key required.
+func (r Request) StrictSchema() json.RawMessage {
+	if r.Schema != nil {
+		return r.Schema
+	}
+	return protocol.Schema(r.Role)
+}
+
+// LenientSchema is StrictSchema, but does not require a role's optional keys.
+func (r Request) LenientSchema() json.RawMessage {
+	if r.Schema != nil {
+		return r.Schema
+	}
+	return protocol.LenientSchema(r.Role)
 }
 
 // Progress is what a running call is doing now.

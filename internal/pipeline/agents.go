@@ -9,9 +9,7 @@ import (
 	"sync"
 
 	"twofold/internal/agent"
-	"twofold/internal/agent/claude"
-	"twofold/internal/agent/codex"
-	"twofold/internal/agent/command"
+	"twofold/internal/agent/adapters"
 	"twofold/internal/agent/redact"
 	"twofold/internal/config"
 	"twofold/internal/fault"
@@ -19,20 +17,7 @@ import (
 	"twofold/internal/run"
 )
 
-func agentsOf(settings config.Config) map[string]agent.Agent {
-	agents := map[string]agent.Agent{}
-	for name, one := range settings.Agents {
-		switch one.Kind {
-		case config.KindClaude:
-			agents[name] = claude.New(name, one, settings.Sandbox)
-		case config.KindCodex:
-			agents[name] = codex.New(name, one, settings.Sandbox)
-		case config.KindCommand:
-			agents[name] = command.New(name, one, settings.Sandbox)
-		}
-	}
-	return agents
-}
+func agentsOf(settings config.Config) map[string]agent.Agent { return adapters.For(settings) }
 
 const minKeyBytes = 16
 

@@ -5,7 +5,6 @@ import (
 
 	"twofold/internal/agent"
 	"twofold/internal/agent/stream"
-	"twofold/internal/protocol"
 )
 
 // callFiles are the paths of what one call is given on disk.
@@ -19,7 +18,7 @@ func (a *Agent) arguments(request agent.Request, files callFiles) []string {
 		// No settings, hooks, servers or skills: neither the worktree's nor the user's.
 		"--restricted", "--strict-mcp-config", "--disable-slash-commands", "--settings", files.settings,
 		"--permission-prompts", "none", "--no-session-persistence",
-		"--json-schema", string(protocol.LenientSchema(request.Role)),
+		"--json-schema", string(request.LenientSchema()),
 		"--effort", cmp.Or(a.settings.Effort, "high"),
 	}
 	switch request.Access {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"twofold/internal/protocol"
 	"twofold/internal/safefile"
 )
 
@@ -19,7 +18,7 @@ func (c *call) roleFile(i int) string {
 }
 
 func (c *call) writeFiles() error {
-	err := errors.Join(os.MkdirAll(c.tempDir(), safefile.DirMode), os.WriteFile(c.schemaFile(), protocol.Schema(c.Role), safefile.FileMode))
+	err := errors.Join(os.MkdirAll(c.tempDir(), safefile.DirMode), os.WriteFile(c.schemaFile(), c.StrictSchema(), safefile.FileMode))
 	for i, role := range c.subAgents() {
 		content := fmt.Sprintf("developer_instructions = %s\nmodel_reasoning_effort = %s\n", quote(role.Instructions), quote(c.effort()))
 		err = errors.Join(err, os.WriteFile(c.roleFile(i), []byte(content), safefile.FileMode))

@@ -14,7 +14,7 @@ import (
 func encodeRequest(request agent.Request) (io.Reader, error) {
 	envelope, err := json.Marshal(protocol.CommandRequest{
 		Version: protocol.Version, Role: request.Role, Model: request.Model, Write: request.Access == agent.Write,
-		Schema: protocol.Schema(request.Role), Input: request.Input,
+		Schema: request.StrictSchema(), Input: request.Input,
 	})
 	if err != nil {
 		return nil, err
