@@ -6,7 +6,7 @@ linters:
     depguard:
       rules:
         one-package-starts-processes:
-          files: ["**/internal/**", "**/cmd/**", "!**/internal/proc/**", "!**/internal/testkit/**", "!$test"]
+          files: ["**/internal/**", "**/cmd/**", "**/tools/replay/**", "!**/internal/proc/**", "!**/internal/testkit/**", "!$test"]
           deny:
             - pkg: os/exec
               desc: start processes through internal/proc, which also ends them
