@@ -30,8 +30,8 @@ func buildBinary(ctx context.Context) ([]byte, error) {
 	}
 	defer remove()
 	path := filepath.Join(dir, "twofold")
-	// Without paths or a commit id in it, the same code gives the same binary.
-	exit, err := proc.Run(ctx, proc.Spec{Argv: []string{"go", "build", "-trimpath", "-buildvcs=false", "-o", path, "twofold/cmd/twofold"}})
+	// Without a commit id in it, the binary stays the same until its code changes.
+	exit, err := proc.Run(ctx, proc.Spec{Argv: []string{"go", "build", "-buildvcs=false", "-o", path, "twofold/cmd/twofold"}})
 	if err != nil {
 		return nil, usageError("Twofold cannot be built: "+err.Error(), cure)
 	}
