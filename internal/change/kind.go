@@ -39,36 +39,62 @@ func (c Change) Shown() []string {
 	})
 }
 
-// TypeOf says what kind of review the files call for.
+// Contents is what the type and the team of a review follow from.
+type Contents struct {
+	files   []string
+	hasPlan bool
+}
+
+// ContentsOf takes the files that reviewers see, and the documents among them.
+func ContentsOf(files []string, documents []Document) Contents {
+	return Contents{files: files, hasPlan: hasPlan(documents)}
+}
+
+// TypeOf is Contents.Type where only the paths are known.
 func TypeOf(files []string) protocol.TargetType {
+	return ContentsOf(files, documentsAmong(files)).Type()
+}
+
+// TeamFor is Contents.Team where only the paths are known.
+func TeamFor(kind protocol.TargetType, files []string, hasTask bool) []protocol.Focus {
+	return ContentsOf(files, documentsAmong(files)).Team(kind, hasTask)
+}
+
+// Type says what kind of review the files call for.
+func (c Contents) Type() protocol.TargetType {
 	switch {
-	case len(files) == 0 || HasCode(files):
+	case len(c.files) == 0 || HasCode(c.files):
 		return protocol.TypeCode
-	case named(files, "plan", "tasks"):
+	case c.hasPlan:
 		return protocol.TypePlan
-	case named(files, "design", "architecture", "spec"):
+	case named(c.files, "design", "architecture", "spec"):
 		return protocol.TypeArchitecture
 	}
 	return protocol.TypeDesign
 }
 
-// named says whether a document among the files has one of the words in its name.
-func named(files []string, words ...string) bool {
-	return slices.ContainsFunc(files, func(file string) bool {
-		return IsDocument(file) && slices.ContainsFunc(text.Words(path.Base(file)), func(word string) bool { return slices.Contains(words, word) })
-	})
-}
-
-// TeamFor chooses the first side's reviewers. hasTask says that the change was made for a stated task.
-func TeamFor(kind protocol.TargetType, files []string, hasTask bool) []protocol.Focus {
+// Team chooses the first side's reviewers. hasTask says that the change was made for a stated task.
+func (c Contents) Team(kind protocol.TargetType, hasTask bool) []protocol.Focus {
 	team := []protocol.Focus{protocol.FocusSecurity, protocol.FocusPerformance, protocol.FocusTests}
-	if kind == protocol.TypeArchitecture || kind == protocol.TypeCode && len(components(files)) > 1 {
+	if kind == protocol.TypeArchitecture || kind == protocol.TypeCode && len(components(c.files)) > 1 {
 		team = append(team, protocol.FocusArchitecture)
 	}
-	if hasTask || kind == protocol.TypePlan || named(files, "plan", "tasks", "spec") {
+	if hasTask || kind == protocol.TypePlan || c.hasPlan || slices.ContainsFunc(c.files, isSpec) {
 		team = append(team, protocol.FocusRequirements)
 	}
 	return team
+}
+
+// named says whether a document among the files has one of the words in its name.
+func named(files []string, words ...string) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		return IsDocument(file) && hasAny(text.Words(path.Base(file)), words...)
+	})
+}
+
+// isSpec says whether a document states requirements, by its name or its folder.
+func isSpec(file string) bool {
+	return named([]string{file}, "spec", "requirements", "prd") || IsDocument(file) && hasAny(text.Words(path.Dir(file)), "specs")
 }
 
 // components finds the parts of a project that hold the code among files: top-level directories,

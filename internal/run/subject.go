@@ -111,6 +111,8 @@ type ReviewOrder struct {
 	Target
 	Scope
 	Title string
+	// Team is the first side's, as the files and what they hold call for. The settings may name another.
+	Team []protocol.Focus
 	// Base is a commit, or the empty tree where the history begins.
 	Base git.ID
 	Into git.Branch
@@ -122,6 +124,6 @@ type ReviewOrder struct {
 func OfReview(order ReviewOrder) Run {
 	return Run{&state{
 		Kind: result.KindReview, Title: order.Title, Step: StepJudge, Into: order.Into, Base: order.Base, Target: &order.Target,
-		Worktrees: []Worktree{{Head: order.Snapshot}}, Loop: Loop{Scope: order.Scope, NotReviewed: order.NotReviewed},
+		Worktrees: []Worktree{{Head: order.Snapshot}}, Loop: Loop{Scope: order.Scope, Team: order.Team, NotReviewed: order.NotReviewed},
 	}}
 }

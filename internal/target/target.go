@@ -185,7 +185,14 @@ func (r *resolver) load(ctx context.Context, span change.Span) (change.Change, e
 		return loaded, r.nothingIn(loaded)
 	}
 	r.Files = loaded.Files
-	r.Type = cmp.Or(r.asked.Type, change.TypeOf(loaded.Shown()))
+	return loaded, r.chooseKindAndTeam(ctx, span, loaded.Shown())
+}
+
+func (r *resolver) chooseKindAndTeam(ctx context.Context, span change.Span, shown []string) error {
+	documents, err := span.Documents(ctx, r.repo.Dir, shown)
+	contents := change.ContentsOf(shown, documents)
+	r.Type = cmp.Or(r.asked.Type, contents.Type())
 	r.TypeGiven = r.asked.Type != ""
-	return loaded, nil
+	r.Team = contents.Team(r.Type, false)
+	return err
 }
