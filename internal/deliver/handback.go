@@ -46,6 +46,8 @@ func (byHandBack) Deliver(ctx context.Context, with Means) error {
 type handBack struct {
 	Means
 	review run.Run
+	// The fixes for the checkout are the change from origin to head.
+	origin, head git.ID
 }
 
 func (h handBack) do(ctx context.Context) error {
@@ -54,6 +56,26 @@ func (h handBack) do(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
+	documents, err := h.documentFixes(ctx)
+	if err != nil {
+		return err
+	}
+	if err := h.tryDocuments(ctx, documents); err != nil {
+		return err
+	}
+	h.origin, h.head, err = h.checkoutFixes(ctx)
+	if err != nil {
+		return err
+	}
+	if h.head != h.origin {
+		if err := h.toCheckout(ctx); err != nil {
+			return err
+		}
+	}
+	return h.writeDocuments(ctx, documents)
+}
+
+func (h handBack) toCheckout(ctx context.Context) error {
 	branch, err := h.Repo.CurrentBranch(ctx)
 	if err != nil {
 		return err
@@ -104,18 +126,21 @@ func (h handBack) writeFixes(ctx context.Context) error {
 	if err := h.Repo.RewriteFiles(ctx, named, now.Tree, fixed); err != nil {
 		return err
 	}
-	line := "The fixes are in your checkout as uncommitted edits: " + text.List(git.Paths(changes))
+	return h.tell("The fixes are in your checkout as uncommitted edits: " + text.List(git.Paths(changes)))
+}
+
+func (h handBack) tell(line string) error {
 	h.Journal.Say(line)
 	return h.Journal.Apply(run.Noted{Line: line, Until: run.WhenReopened})
 }
 
 // withFixes merges the fixes into a tree of the user's files, and says what that changes.
 func (h handBack) withFixes(ctx context.Context, now git.ID) (fixed git.ID, changes []git.Change, err error) {
-	theirs, err := h.Repo.CommitTree(ctx, now, h.review.Origin(), "The checkout before the hand-back")
+	theirs, err := h.Repo.CommitTree(ctx, now, h.origin, "The checkout before the hand-back")
 	if err != nil {
 		return "", nil, err
 	}
-	fixed, conflicts, err := h.Repo.MergeTrees(ctx, theirs, h.review.Head())
+	fixed, conflicts, err := h.Repo.MergeTrees(ctx, theirs, h.head)
 	if err != nil {
 		return "", nil, err
 	}
@@ -137,7 +162,7 @@ func (h handBack) clash(files []string) error {
 // filesToRead lists the files that must be taken as they are on disk, whatever git is told of them:
 // those that the review named, and those that the fixes touch. Any other is read only if it is small.
 func (h handBack) filesToRead(ctx context.Context) ([]string, error) {
-	fixes, err := h.Repo.Changes(ctx, h.review.Origin(), h.review.Head())
+	fixes, err := h.Repo.Changes(ctx, h.origin, h.head)
 	if err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func (p Project) selectionOf(ctx context.Context, finished run.Run) (selection t
 	scope := finished.Loop(issue.StageChange).Scope
 	selection.Type = scope.Type
 	for _, path := range scope.Paths {
-		selection.Paths = append(selection.Paths, filepath.Join(p.Repo.Path, path))
+		selection.Paths = append(selection.Paths, cmp.Or(finished.Target().Outside[path], filepath.Join(p.Repo.Path, path)))
 	}
 	nothing, emptyErr := p.Repo.EmptyTree(ctx)
 	hasBase, baseErr := p.sharesHistoryWith(ctx, scope.From)

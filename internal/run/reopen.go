@@ -34,7 +34,7 @@ func (c Reopened) applyTo(s *state) error {
 	}
 	maps.Copy(loop.NotReviewed, c.Again.NotReviewed)
 
-	s.Target = &Target{Snapshot: c.Again.Snapshot, Ignored: c.Again.Ignored, FailOn: s.Target.FailOn}
+	s.Target = &Target{Snapshot: c.Again.Snapshot, Ignored: c.Again.Ignored, Outside: c.Again.Outside, FailOn: s.Target.FailOn}
 	s.Base = c.Again.Base
 	s.Into = c.Again.Into
 	s.Worktrees[0] = Worktree{Name: s.ID, Head: c.Again.Snapshot}

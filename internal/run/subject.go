@@ -5,6 +5,7 @@ import (
 
 	"twofold/internal/git"
 	"twofold/internal/issue"
+	"twofold/internal/outside"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
 )
@@ -40,7 +41,9 @@ type Target struct {
 	// Snapshot is the commit that holds the user's work as the run found it.
 	Snapshot git.ID `json:"snapshot"`
 	// Ignored lists the named files that git ignores or is told to overlook.
-	Ignored []string          `json:"ignored,omitempty"`
+	Ignored []string `json:"ignored,omitempty"`
+	// Outside has the named documents that the snapshot holds and the repository does not.
+	Outside outside.Documents `json:"outside,omitempty"`
 	NoFix   bool              `json:"no_fix,omitempty"`
 	FailOn  protocol.Severity `json:"fail_on,omitempty"`
 	// OfCommit says that Snapshot is a commit that was named, and not the user's checkout.
@@ -125,5 +128,6 @@ func OfReview(order ReviewOrder) Run {
 	return Run{&state{
 		Kind: result.KindReview, Title: order.Title, Step: StepJudge, Into: order.Into, Base: order.Base, Target: &order.Target,
 		Worktrees: []Worktree{{Head: order.Snapshot}}, Loop: Loop{Scope: order.Scope, Team: order.Team, NotReviewed: order.NotReviewed},
+		Notes: whereabouts(order.Outside),
 	}}
 }

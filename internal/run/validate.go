@@ -24,6 +24,7 @@ func (s *state) validate(id string) error {
 		{func() bool { return following[s.Step] != nil && s.Outcome.Known() }, "its step or its outcome is unknown"},
 		{s.hasOneSubject, "it is neither a task nor a review"},
 		{s.hasOwnWorktrees, "its worktrees are not this run's"},
+		{func() bool { return s.Target == nil || s.Target.Outside.AreSound() }, "a document's path does not fit its name"},
 		{s.hasCommits, "a commit's id is missing or malformed"},
 		{func() bool { return s.Config.Usable() }, "its settings are incomplete"},
 		{s.hasSoundPlan, "its plan is broken"},

@@ -23,11 +23,18 @@ func (r *resolver) ofCheckout(ctx context.Context, span change.Span) (err error)
 	if err := r.nameUnseen(ctx, span.Draft.Unborn); err != nil {
 		return err
 	}
+	if len(r.Outside) > 0 {
+		return r.withOutside(ctx, span)
+	}
 	loaded, err := r.load(ctx, span)
 	if err != nil {
 		return err
 	}
-	files, err := span.Draft.Store(ctx, needsOf(loaded))
+	return r.store(ctx, span.Draft, loaded)
+}
+
+func (r *resolver) store(ctx context.Context, draft *git.Draft, loaded change.Change) error {
+	files, err := draft.Store(ctx, needsOf(loaded))
 	if err != nil {
 		return err
 	}

@@ -12,24 +12,32 @@ import (
 	"twofold/internal/git"
 )
 
-// repositoryPaths makes absolute paths relative to the repository. Within a change, a path may name a deleted file.
-func repositoryPaths(repo git.Repo, paths []string, mustExist bool) (relative []string, err error) {
-	for _, path := range paths {
+// findPaths gives the named paths their names in the snapshot. Within a change, a path may name a deleted file.
+func (r *resolver) findPaths(context.Context) error {
+	for _, path := range r.asked.Paths {
 		resolved, err := filepath.EvalSymlinks(path)
-		if err != nil && mustExist {
-			return nil, fault.New(fault.Usage, "there is no file or directory "+path, "check its spelling; to compare with a branch, use --base")
+		if err != nil && r.Whole {
+			return noSuchPath(path)
 		}
 		if err != nil {
 			resolved = resolveParents(path)
 		}
-		inside, err := filepath.Rel(repo.Path, resolved)
-		if err != nil || !filepath.IsLocal(inside) {
-			return nil, fault.New(fault.Usage, path+" is outside the repository "+repo.Path, "copy it into the repository that it is about; it need not be committed")
+		name, err := filepath.Rel(r.repo.Path, resolved)
+		if err != nil || !filepath.IsLocal(name) {
+			name, err = r.takeFromOutside(path, resolved)
 		}
-		relative = append(relative, filepath.ToSlash(inside))
+		if err != nil {
+			return err
+		}
+		r.Paths = append(r.Paths, filepath.ToSlash(name))
 	}
-	slices.Sort(relative)
-	return slices.Compact(relative), nil
+	slices.Sort(r.Paths)
+	r.Paths = slices.Compact(r.Paths)
+	return nil
+}
+
+func noSuchPath(path string) error {
+	return fault.New(fault.Usage, "there is no file or directory "+path, "check its spelling; to compare with a branch, use --base")
 }
 
 // resolveParents follows the links in as much of a path as exists.

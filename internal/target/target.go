@@ -15,7 +15,7 @@ import (
 
 // Selection is what the user asked to have reviewed.
 type Selection struct {
-	// Paths are absolute.
+	// Paths are absolute. A document among them may lie outside the repository.
 	Paths       []string
 	Base        string
 	Uncommitted bool
@@ -43,7 +43,7 @@ func Locate(ctx context.Context, repo git.Repo, selection Selection) (*Located, 
 	r.NoFix = selection.NoFix
 	r.FailOn = selection.FailOn
 	r.Whole = len(selection.Paths) > 0 && selection.Base == "" && selection.Commit == "" && !selection.Uncommitted
-	for _, step := range []func(context.Context) error{r.readCheckout, r.findBase, r.trust, r.span} {
+	for _, step := range []func(context.Context) error{r.findPaths, r.readCheckout, r.findBase, r.trust, r.span} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -80,13 +80,11 @@ type resolver struct {
 	// head is the checked-out commit, or "" before the first.
 	head    git.ID
 	history history
+	// outsideTexts has the content of each of Outside.
+	outsideTexts map[string][]byte
 }
 
 func (r *resolver) readCheckout(ctx context.Context) (err error) {
-	r.Paths, err = repositoryPaths(r.repo, r.asked.Paths, r.Whole)
-	if err != nil {
-		return err
-	}
 	r.Into, err = r.repo.CurrentBranch(ctx)
 	if err != nil {
 		return err
@@ -168,9 +166,9 @@ func (r *resolver) span(ctx context.Context) (err error) {
 	}
 	switch {
 	case r.Whole:
-		r.Title = text.List(r.Paths)
+		r.Title = text.List(r.pathsAsKnown())
 	case len(r.Paths) > 0:
-		r.Title += ", in " + text.List(r.Paths)
+		r.Title += ", in " + text.List(r.pathsAsKnown())
 	}
 	return err
 }
@@ -190,7 +188,7 @@ func (r *resolver) load(ctx context.Context, span change.Span) (change.Change, e
 
 func (r *resolver) chooseKindAndTeam(ctx context.Context, span change.Span, shown []string) error {
 	documents, err := span.Documents(ctx, r.repo.Dir, shown)
-	contents := change.ContentsOf(shown, documents)
+	contents := change.ContentsOf(shown, r.atRealPlaces(documents))
 	r.Type = cmp.Or(r.asked.Type, contents.Type())
 	r.TypeGiven = r.asked.Type != ""
 	r.Team = contents.Team(r.Type, false)
