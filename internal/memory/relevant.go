@@ -19,18 +19,22 @@ const (
 
 // What speaks for an entry. It takes minScore to be shown, so one shared word or directory is not enough.
 const (
-	scoreNote      = 8
-	scoreSameFile  = 4
-	scoreSameDir   = 1
-	scoreDecision  = 1
-	maxScoredWords = 3
-	minScore       = 2
+	scoreNote       = 8
+	scoreSameFile   = 4
+	scoreLikelyFile = 3
+	scoreSameDir    = 1
+	scoreDecision   = 1
+	maxScoredWords  = 3
+	minScore        = 2
 )
 
 // Relevant picks the entries that bear on a task and its files, best first, and newest first among equals.
-// A note that names no file bears on everything.
+// A note that names no file bears on everything. With no files, as for a planner, the likely ones stand in.
 func Relevant(entries []Entry, task string, files []string) []Entry {
 	work := newSubject(task, files)
+	if len(files) == 0 {
+		work.likely = likelyFilesOf(task, entries)
+	}
 	type scored struct {
 		Entry
 		score int
@@ -57,10 +61,11 @@ func Relevant(entries []Entry, task string, files []string) []Entry {
 
 // subject is the work at hand.
 type subject struct {
-	words vocabulary      // the task's
-	named map[string]bool // what looks like a path in the task
-	paths map[string]bool // the files, and every directory above them
-	dirs  map[string]bool // the directories that hold the files
+	words  vocabulary      // the task's
+	named  map[string]bool // what looks like a path in the task
+	paths  map[string]bool // the files, and every directory above them
+	dirs   map[string]bool // the directories that hold the files
+	likely likelyFiles     // empty if the files are known
 }
 
 func newSubject(task string, files []string) subject {
@@ -82,6 +87,9 @@ func (s subject) score(entry Entry) int {
 		} else if s.dirs[path.Dir(file)] {
 			place = max(place, scoreSameDir)
 		}
+	}
+	if s.likely.bearOn(entry) {
+		place = max(place, scoreLikelyFile)
 	}
 	shared := s.words.sharedWith(entry.Text + " " + strings.Join(entry.Files, " "))
 	score := place + min(shared, maxScoredWords)

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"twofold/internal/change"
 	"twofold/internal/git"
 	"twofold/internal/issue"
 	"twofold/internal/memory"
+	"twofold/internal/project"
 	"twofold/internal/run"
 	"twofold/internal/text"
 )
@@ -29,7 +31,7 @@ func (p Project) remember(ctx context.Context, finished run.Run) error {
 		if err != nil {
 			return err
 		}
-		files := git.Paths(changes)
+		files := mostTellingFirst(git.Paths(changes), finished.IssuesIn(issue.StageChange, issue.Fixed, issue.Dismissed))
 		caught := finished.Gate().Caught
 		for _, problem := range caught[:min(len(caught), lessonsPerRun)] {
 			lessons = append(lessons, memory.Entry{Kind: memory.QA, Text: problem, Files: files})
@@ -40,6 +42,20 @@ func (p Project) remember(ctx context.Context, finished run.Run) error {
 		return nil
 	}
 	return p.Memory().Add(ctx, lessons...)
+}
+
+// mostTellingFirst orders a task's files, of which an entry keeps only a few: those with a lesson, then the code, then the rest.
+func mostTellingFirst(files []string, issues []issue.Issue) []string {
+	rank := func(file string) int {
+		switch {
+		case slices.ContainsFunc(issues, func(one issue.Issue) bool { return one.File == file }):
+			return 0
+		case !change.IsDocument(file) && !change.IsTestPath(file) && !project.IsLockFile(file):
+			return 1
+		}
+		return 2
+	}
+	return slices.SortedStableFunc(slices.Values(files), func(a, b string) int { return rank(a) - rank(b) })
 }
 
 func decisionEntry(decided issue.Issue) memory.Entry {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"twofold/internal/git"
+	"twofold/internal/memory"
 	"twofold/internal/plan"
 	"twofold/internal/protocol"
 )
@@ -42,6 +43,8 @@ type Build struct {
 	PlanFile  string    `json:"plan_file,omitempty"`
 	PlanLoop  *Loop     `json:"plan_loop,omitempty"`
 	Subtasks  []Subtask `json:"subtasks,omitempty"`
+	// Lessons is what earlier runs taught about the final plan's files.
+	Lessons []memory.Entry `json:"lessons,omitempty"`
 }
 
 // Build is empty for a review.
@@ -60,6 +63,7 @@ func (b *Build) clone() *Build {
 	if b.PlanLoop != nil {
 		next.PlanLoop = new(b.PlanLoop.clone())
 	}
+	next.Lessons = slices.Clone(b.Lessons)
 	next.Subtasks = slices.Clone(b.Subtasks)
 	for i, subtask := range next.Subtasks {
 		next.Subtasks[i].Conflict = copyOf(subtask.Conflict)
@@ -156,13 +160,15 @@ func (c PlanPassed) applyTo(s *state) error {
 	return nil
 }
 
-// CodingBegan says that the plan is final.
-type CodingBegan struct{}
+// CodingBegan says that the plan is final. Its Lessons are for the coders, and take the place of those that the planner had.
+type CodingBegan struct{ Lessons []memory.Entry }
 
-func (CodingBegan) applyTo(s *state) error {
+func (c CodingBegan) applyTo(s *state) error {
 	if s.Step != StepPlan || s.Build.ReviewPlan || len(s.Build.Subtasks) == 0 || s.Build.NeedsApproval() {
 		return impossible("code without a final plan")
 	}
+	s.Build.Lessons = c.Lessons
+	s.Memory = c.Lessons
 	return s.moveTo(StepCode)
 }
 

@@ -144,11 +144,13 @@ func (j job) question(ctx context.Context) calls.Question {
 		key += fmt.Sprintf("-try%d", subtask.Attempt+1)
 	}
 	others := slices.DeleteFunc(build.Plan(), func(other protocol.Subtask) bool { return other.ID == j.id })
+	setting := j.Agents.Setting(ctx, protocol.TypeCode, subtask.Files())
+	setting.Memory = build.Lessons
 	return calls.Question{
 		Key: key, Label: "code " + text.Line(j.id, 40), Role: protocol.RoleCode, Seat: current.Config().Roles.Coder, In: j.in,
 		Input: protocol.Input{Subtask: &subtask.Subtask},
 		Prompt: prompt.Render(prompt.Code{
-			Setting:  j.Agents.Setting(ctx, protocol.TypeCode, subtask.Files()),
+			Setting:  setting,
 			Document: build.Prose(), Subtask: subtask.Subtask, Others: others, Checks: current.Commands().Checks,
 			IsRevision: subtask.IsRevision, Base: string(current.Base()), Asked: cmp.Or(subtask.Question, subtask.Asked), PlanQuestions: build.Questions,
 		}),

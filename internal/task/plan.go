@@ -31,7 +31,7 @@ func (b *builder) plan(ctx context.Context) error {
 	if b.run().Build().NeedsApproval() {
 		return b.propose()
 	}
-	return b.Journal.Apply(run.CodingBegan{})
+	return b.beginCoding()
 }
 
 // cut finds the subtasks, unless the run has them.
