@@ -22,6 +22,8 @@ type Draft struct {
 	remove func()
 	// unstored has the files whose content git lacks.
 	unstored map[string]fileState
+	// hasLead says that the index begins with leadEntry.
+	hasLead bool
 }
 
 // fileState says how a file stands to the index.
@@ -114,8 +116,7 @@ func (d *Draft) listUntracked(ctx context.Context, paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	// The empty tree is the one object that git never has to look for, not even in a partial clone.
-	placeholder, err := d.dir.id(ctx, call{args: []string{"hash-object", "-t", "tree", "--stdin"}, stdin: strings.NewReader("")})
+	placeholder, err := d.placeholder(ctx)
 	if err != nil {
 		return err
 	}
@@ -137,8 +138,33 @@ func (d *Draft) listUntracked(ctx context.Context, paths []string) error {
 	return d.dir.updateIndex(ctx, d.env, entries, "--index-info")
 }
 
+// placeholder is the empty tree, the one object that git never has to look for, not even in a partial clone.
+func (d *Draft) placeholder(ctx context.Context) (ID, error) {
+	return d.dir.id(ctx, call{args: []string{"hash-object", "-t", "tree", "--stdin"}, stdin: strings.NewReader("")})
+}
+
+// leadEntry sorts before any real name. It has no file, so no diff shows it.
+const leadEntry = "\x01twofold"
+
+// addLead comes before a diff of some paths. If they all lie in the folder that the index begins with,
+// git 2.39 takes time by the square of the index's length: 1.5 s for 50,000 files, in place of 0.01 s.
+func (d *Draft) addLead(ctx context.Context) error {
+	if d.hasLead {
+		return nil
+	}
+	placeholder, err := d.placeholder(ctx)
+	if err != nil {
+		return err
+	}
+	d.hasLead = true
+	return d.dir.updateIndex(ctx, d.env, []string{fmt.Sprintf("%s %s\t%s", plainMode, placeholder, leadEntry)}, "--index-info")
+}
+
 // Changes lists how the files differ from a commit or tree, under paths if any are given. An unstored file's blob is OnDisk.
 func (d *Draft) Changes(ctx context.Context, from ID, paths ...string) ([]Change, error) {
+	if err := d.addLead(ctx); err != nil {
+		return nil, err
+	}
 	// Unlike diff-index, diff drops a file that has been edited back to what it was.
 	args := []string{"diff", "-z", "-M", "--raw", "--no-abbrev", "--no-relative", "-O" + os.DevNull, "--ignore-submodules=dirty", string(from), "--"}
 	fields, err := d.dir.fields(ctx, call{args: append(args, paths...), env: d.env, settings: []string{"diff.autoRefreshIndex=true"}})
@@ -154,6 +180,9 @@ func (d *Draft) Changes(ctx context.Context, from ID, paths ...string) ([]Change
 
 // WriteTextDiff writes the diff of the given changes as text, whatever their attributes say.
 func (d *Draft) WriteTextDiff(ctx context.Context, w io.Writer, from ID, changes []Change) error {
+	if err := d.addLead(ctx); err != nil {
+		return err
+	}
 	args := slices.Concat([]string{"diff-index", "--text", "--ignore-submodules=dirty"}, patchOptions, []string{string(from), "--"})
 	return d.dir.diffInBatches(ctx, call{args: args, env: d.env, stdout: w}, changes)
 }

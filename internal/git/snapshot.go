@@ -48,6 +48,9 @@ func (d *Draft) Store(ctx context.Context, needs Needs) (Snapshot, error) {
 		return Snapshot{}, err
 	}
 	var placeholders []string
+	if d.hasLead {
+		placeholders = append(placeholders, leadEntry)
+	}
 	for _, name := range skipped {
 		if d.unstored[name] == untracked {
 			placeholders = append(placeholders, name)
