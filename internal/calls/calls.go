@@ -3,7 +3,6 @@ package calls
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 
@@ -48,7 +47,9 @@ type Caller struct {
 	// Secrets blanks keys in answers, which go on into commits, reports and the other vendor's prompts.
 	Secrets *redact.Redactor
 
-	mutex sync.Mutex
+	// beginning makes calls begin one at a time, so that together they cannot pass the run's limit.
+	beginning sync.Mutex
+	mutex     sync.Mutex
 	// readers has the read-only calls in each directory since ReadOnly last looked.
 	readers map[string][]reader
 }
@@ -142,11 +143,8 @@ func ask[A protocol.Answer](ctx context.Context, c *Caller, q Question) (answer 
 			return answer, c.countStored(q, slot.receipt.Usage)
 		}
 	}
-	if err := errors.Join(ctx.Err(), c.Journal.Run().WithinBudget()); err != nil {
-		return answer, err
-	}
 	call := &liveCall{Caller: c, question: q, hash: slot.hash}
-	if err := call.begin(); err != nil {
+	if err := call.begin(ctx); err != nil {
 		return answer, err
 	}
 	failure := call.obtain(ctx, parse)

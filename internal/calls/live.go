@@ -26,8 +26,13 @@ type liveCall struct {
 
 func (c *liveCall) dir() store.CallDir { return c.Journal.CallDir(c.question.Key) }
 
-func (c *liveCall) begin() error {
+func (c *liveCall) begin(ctx context.Context) error {
+	c.beginning.Lock()
+	defer c.beginning.Unlock()
 	q := c.question
+	if err := errors.Join(ctx.Err(), c.Journal.Run().Allows(q.Key)); err != nil {
+		return err
+	}
 	log, err := c.dir().Begin(q.Shared.Text, q.Prompt.Text)
 	if err != nil {
 		return err

@@ -30,6 +30,7 @@ func (c *Caller) KeyFor(q Question) (string, error) {
 func (c *Caller) withRunInput(q Question) Question {
 	current := c.Journal.Run()
 	q.Input.Task = current.Task()
+	q.Input.Intent = current.Intent()
 	q.Input.Base = string(current.Base())
 	q.Input.Decisions = current.Decisions()
 	q.Input.Revisions = current.Revisions()

@@ -40,6 +40,17 @@ func LoadSince(ctx context.Context, dir git.Dir, span Span, reviewed git.ID) (Ch
 	since := span
 	since.From = reviewed
 	since.everywhere = true
+	return loadDelta(ctx, dir, span, since)
+}
+
+// LoadWithinSince is LoadSince for the span's paths alone.
+func LoadWithinSince(ctx context.Context, dir git.Dir, span Span, reviewed git.ID) (Change, error) {
+	since := span
+	since.From = reviewed
+	return loadDelta(ctx, dir, span, since)
+}
+
+func loadDelta(ctx context.Context, dir git.Dir, span, since Span) (Change, error) {
 	edits, err := since.edits(ctx, dir)
 	if err != nil {
 		return Change{}, err

@@ -49,54 +49,94 @@ func unquote(name string) string {
 // Part is as much of a change as one call is given.
 type Part struct {
 	Files  []string
-	pieces []string
+	pieces []piece
 	size   int
 }
 
-// Diff is the part's text.
-func (p Part) Diff() string { return strings.Join(p.pieces, "") }
+// piece is one file's diff, or as much of it as fits a part.
+type piece struct {
+	// heading says whose diff is continued.
+	heading, text string
+	// start is how far the numbering had come before it.
+	start numberer
+}
 
-// Pieces is the part's text, a file at a time.
-func (p Part) Pieces() []string { return p.pieces }
+// Diff is the part's text, with line numbers.
+func (p Part) Diff() string {
+	var diff strings.Builder
+	for _, one := range p.pieces {
+		diff.WriteString(one.heading + one.start.number(one.text))
+	}
+	return diff.String()
+}
+
+// Pieces is the part's text as git gave it, a file at a time.
+func (p Part) Pieces() (texts []string) {
+	for _, one := range p.pieces {
+		texts = append(texts, one.heading+one.text)
+	}
+	return texts
+}
 
 // Parts splits the change between files where it can. There is always at least one part.
 func (c Change) Parts() []Part {
 	parts := []Part{{Files: []string{}}}
 	for _, section := range c.Sections {
-		for _, piece := range section.pieces() {
+		for _, one := range section.pieces() {
+			size := len(one.heading) + len(one.text)
 			last := &parts[len(parts)-1]
-			if last.size > 0 && last.size+len(piece) > PartBytes {
+			if last.size > 0 && last.size+size > PartBytes {
 				parts = append(parts, Part{})
 				last = &parts[len(parts)-1]
 			}
-			last.pieces = append(last.pieces, piece)
-			last.size += len(piece)
+			last.pieces = append(last.pieces, one)
+			last.size += size
 			last.Files = slices.Compact(append(last.Files, section.File))
 		}
 	}
 	return parts
 }
 
-// pieces cuts one file's diff to fit: at a hunk, else at a line, else at a character.
-func (s Section) pieces() []string {
-	var pieces []string
+// pieces cuts one file's diff to fit.
+func (s Section) pieces() (pieces []piece) {
+	var numbers numberer
 	heading := ""
-	rest := s.Diff
-	for len(rest) > PartBytes {
-		cut := strings.LastIndex(rest[:PartBytes], "\n@@ ") + 1
-		if cut < PartBytes/2 {
-			cut = strings.LastIndexByte(rest[:PartBytes], '\n') + 1
+	for rest := s.Diff; ; {
+		text := rest[:cutOf(rest)]
+		rest = rest[len(text):]
+		numbers.every = spacingFor(text)
+		pieces = append(pieces, piece{heading: heading, text: text, start: numbers})
+		if rest == "" {
+			return pieces
 		}
-		if cut < PartBytes/2 {
-			for cut = PartBytes; cut > PartBytes-utf8.UTFMax && !utf8.RuneStart(rest[cut]); {
-				cut--
-			}
-		}
-		pieces = append(pieces, heading+rest[:cut])
+		numbers.number(text)
 		heading = "\n(the diff of " + s.File + ", continued)\n"
-		rest = rest[cut:]
 	}
-	return append(pieces, heading+rest)
+}
+
+// cutOf says how much of a diff fits a part: up to a hunk, else a line, else a character.
+func cutOf(diff string) int {
+	if len(diff) <= PartBytes {
+		return len(diff)
+	}
+	cut := strings.LastIndex(diff[:PartBytes], "\n@@ ") + 1
+	if cut < PartBytes/2 {
+		cut = strings.LastIndexByte(diff[:PartBytes], '\n') + 1
+	}
+	if cut < PartBytes/2 {
+		for cut = PartBytes; cut > PartBytes-utf8.UTFMax && !utf8.RuneStart(diff[cut]); {
+			cut--
+		}
+	}
+	return cut
+}
+
+// Size is the bytes of diff that reviewers are shown.
+func (c Change) Size() (bytes int) {
+	for _, section := range c.Sections {
+		bytes += len(section.Diff)
+	}
+	return bytes
 }
 
 // Excerpt joins as many whole sections as fit in limit bytes, of the files that want takes, and names the others.

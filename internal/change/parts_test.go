@@ -20,10 +20,11 @@ func TestPartsFitAndLoseNothing(t *testing.T) {
 		var whole strings.Builder
 		var files []string
 		for _, part := range parts {
-			if diff := part.Diff(); len(diff) > change.PartBytes+len(heading) || !utf8.ValidString(diff) {
+			diff := strings.Join(part.Pieces(), "")
+			if len(diff) > change.PartBytes+len(heading) || !utf8.ValidString(diff) {
 				t.Errorf("%s: a part of %d bytes is too large or cuts a character", name, len(diff))
 			}
-			whole.WriteString(strings.ReplaceAll(part.Diff(), heading, ""))
+			whole.WriteString(strings.ReplaceAll(diff, heading, ""))
 			files = append(files, part.Files...)
 		}
 		if whole.String() != "+a\n"+large+"+z\n" || !slices.Equal(slices.Compact(files), []string{"a", "large", "z"}) {

@@ -105,6 +105,20 @@ func (p prefix) Set(word string) error {
 	return nil
 }
 
+// paragraphs is a flag whose texts are joined, as those of `git commit -m` are. An empty one adds nothing.
+type paragraphs struct{ value *string }
+
+func (p paragraphs) String() string { return *p.value }
+func (p paragraphs) Type() string   { return "string" }
+
+func (p paragraphs) Set(paragraph string) error {
+	*p.value = strings.TrimSpace(*p.value + "\n\n" + text.Printable(paragraph))
+	if len(*p.value) > pipeline.MaxTaskBytes {
+		return fmt.Errorf("it must be no longer than %s", text.Size(pipeline.MaxTaskBytes))
+	}
+	return nil
+}
+
 // shellCommands is a flag that may be given several times.
 type shellCommands struct{ value *[]string }
 
@@ -131,6 +145,7 @@ func addLoopFlags(command *cobra.Command, flags *run.FlagsGiven) {
 	command.Flags().Var(shellCommands{&flags.Checks}, "check", "run `CMD` in place of the project's checks; may be repeated")
 	command.Flags().Var(count{&flags.Rounds, config.MaxRounds}, "rounds", "allow `N` rounds of review; on resume, N more")
 	command.Flags().Var(dollars{&flags.Budget}, "budget", "make no call once the run has spent `USD` in all")
+	command.Flags().Var(count{&flags.MaxCalls, config.MaxCalls}, "max-calls", "make no more than `N` agent calls in the whole run")
 	command.Flags().BoolVar(&flags.KeepRounds, "keep-rounds", false, "keep each round's review files in the run's directory")
 	command.Flags().SortFlags = false
 }

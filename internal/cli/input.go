@@ -50,6 +50,15 @@ func (a *app) readInput(what, file string) (content string, err error) {
 	return content, nil
 }
 
+func (a *app) readMessage(request *pipeline.ReviewRequest, file string) error {
+	if file == "" {
+		return nil
+	}
+	content, err := a.readInput("message", file)
+	request.Message = strings.TrimSpace(text.Printable(content))
+	return err
+}
+
 // readPlan also makes the plan the task, if no other was given.
 func (a *app) readPlan(task *run.TaskOrder, file string) error {
 	if file == "" {

@@ -9,40 +9,55 @@ import (
 	"twofold/internal/pipeline"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
-	"twofold/internal/run"
-	"twofold/internal/target"
 )
 
 func (a *app) reviewCommand() *cobra.Command {
-	var selection target.Selection
-	var flags run.FlagsGiven
+	var request pipeline.ReviewRequest
+	var dryRun bool
+	var messageFile string
 	command := &cobra.Command{
 		Use:   "review [PATH...]",
 		Short: "Cross-review code, a plan or a design, and fix what both sides agree on",
 		Long: "Review everything since the default branch, uncommitted and untracked files included.\n" +
 			"A PATH is reviewed whole; beside --base, --uncommitted or --commit it narrows the change.\n" +
+			"What an earlier review has read is not read again.\n" +
 			"When the review ends clean, its fixes come back as uncommitted edits.",
-		Example: "  twofold review\n  twofold review docs/plan.md\n  twofold review --base origin/main --no-fix --fail-on high",
-		Args:    refuseEmpty("base", "commit"),
+		Example: "  twofold review\n  twofold review --quick -m \"Retry only on 503\"\n  twofold review docs/plan.md\n  twofold review --base origin/main --no-fix --fail-on high",
+		Args:    refuseEmpty("base", "commit", "head", "message-file"),
 		RunE: a.changing(func(ctx context.Context, project pipeline.Project, args []string) error {
 			for _, path := range args {
 				if path == "" {
 					return fault.New(fault.Usage, "a PATH is empty", "name a file or folder; `.` is the whole directory")
 				}
-				selection.Paths = append(selection.Paths, a.path(path))
+				request.Paths = append(request.Paths, a.path(path))
 			}
-			return a.attend(ctx, project, func(project pipeline.Project) (result.Result, error) { return project.RunReview(ctx, selection, flags) })
+			if err := a.readMessage(&request, messageFile); err != nil {
+				return err
+			}
+			if dryRun {
+				return a.printDryRun(project.EstimateReview(ctx, request))
+			}
+			return a.attend(ctx, project, func(project pipeline.Project) (result.Result, error) { return project.RunReview(ctx, request) })
 		}),
 	}
 	set := command.Flags()
-	set.StringVar(&selection.Base, "base", "", "review everything since the merge base with `REF`")
-	set.BoolVar(&selection.Uncommitted, "uncommitted", false, "review only what is not committed")
-	set.StringVar(&selection.Commit, "commit", "", "review the one commit `REV`; any but HEAD implies --no-fix")
+	set.StringVar(&request.Base, "base", "", "review everything since the merge base with `REF`")
+	set.BoolVar(&request.Uncommitted, "uncommitted", false, "review only what is not committed")
+	set.StringVar(&request.Commit, "commit", "", "review the one commit `REV`; any but HEAD implies --no-fix")
+	set.StringVar(&request.Head, "head", "", "review the branch or commit `REF` in place of the checkout; implies --no-fix")
 	command.MarkFlagsMutuallyExclusive("base", "uncommitted", "commit")
-	addChoice(command, &selection.Type, "type", "review it as this `TYPE`", protocol.TargetTypes)
-	set.BoolVar(&selection.NoFix, "no-fix", false, "only report: run nothing of the change, and take settings from the base")
-	addChoice(command, &selection.FailOn, "fail-on", "with --no-fix, exit 4 only from this `SEVERITY` up", protocol.Severities)
-	addLoopFlags(command, &flags)
+	command.MarkFlagsMutuallyExclusive("head", "uncommitted", "commit")
+	set.VarP(paragraphs{&request.Message}, "message", "m", "say in `TEXT` what the change is for, beside its commit messages; may be repeated")
+	set.Var(oneFile{&messageFile}, "message-file", "the same, with the text in `FILE`, or on stdin if that is -")
+	command.MarkFlagsMutuallyExclusive("message", "message-file")
+	addChoice(command, &request.Type, "type", "review it as this `TYPE`", protocol.TargetTypes)
+	set.BoolVar(&request.NoFix, "no-fix", false, "only report: run nothing of the change, and take settings from the base")
+	addChoice(command, &request.FailOn, "fail-on", "with --no-fix, exit 4 only from this `SEVERITY` up", protocol.Severities)
+	set.BoolVar(&request.AllowEmpty, "allow-empty", false, "exit 0 if there is nothing to review")
+	set.BoolVar(&request.Fresh, "fresh", false, "forget the earlier reviews of this change, and read all of it")
+	addPriceFlags(command, &request.Flags, &dryRun)
+	addLoopFlags(command, &request.Flags)
 	command.MarkFlagsMutuallyExclusive("no-fix", "check")
+	command.MarkFlagsMutuallyExclusive("head", "check")
 	return command
 }

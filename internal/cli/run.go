@@ -17,6 +17,7 @@ func (a *app) runCommand() *cobra.Command {
 	task := run.TaskOrder{Planner: run.PlannerAuto}
 	var flags run.FlagsGiven
 	var taskFile, planFile string
+	var dryRun bool
 	command := &cobra.Command{
 		Use:   "run TASK",
 		Short: "Plan, code, check, cross-review and merge a task",
@@ -35,6 +36,9 @@ func (a *app) runCommand() *cobra.Command {
 			if task.ReviewPlan && task.Planner == run.PlannerNever && planFile == "" {
 				return fault.New(fault.Usage, "with --planner never there is no plan for --review-plan to review", "give one with --plan, or drop one of the two flags")
 			}
+			if dryRun {
+				return a.printDryRun(project.EstimateTask(ctx, task, flags))
+			}
 			return a.attend(ctx, project, func(project pipeline.Project) (result.Result, error) { return project.RunTask(ctx, task, flags) })
 		}),
 	}
@@ -49,6 +53,7 @@ func (a *app) runCommand() *cobra.Command {
 	set.BoolVar(&task.NoMerge, "no-merge", false, "leave the finished change on its branch")
 	set.BoolVar(&task.RedOK, "red-ok", false, "start although the checks fail on the base: the task is to mend them")
 	addTaskFlags(command, &flags)
+	addPriceFlags(command, &flags, &dryRun)
 	addLoopFlags(command, &flags)
 	return command
 }

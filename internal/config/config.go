@@ -10,31 +10,42 @@ import (
 // Config is the settings of one run. It is stored with the run as JSON.
 type Config struct {
 	// Checks, Setup and Relock are nil when they are to be detected, and empty for none.
-	Checks        []string         `toml:"checks" json:"checks"`
-	Setup         []string         `toml:"setup" json:"setup"`
-	Relock        []string         `toml:"relock" json:"relock"`
-	Exclude       []string         `toml:"exclude" json:"exclude,omitempty"`
-	CommitPrefix  string           `toml:"commit_prefix" json:"commit_prefix,omitempty"`
-	Copy          []string         `toml:"copy" json:"copy"`
-	Focus         []protocol.Focus `toml:"focus" json:"focus"`
-	Notify        string           `toml:"notify" json:"notify"`
-	Budget        float64          `toml:"budget" json:"budget"` // USD; 0 is no limit
-	Rounds        int              `toml:"rounds" json:"rounds"`
-	QARetries     int              `toml:"qa_retries" json:"qa_retries"`
-	Jobs          int              `toml:"jobs" json:"jobs"`
-	FixMinor      bool             `toml:"fix_minor" json:"fix_minor"`
-	Prove         bool             `toml:"prove" json:"prove"`
-	BuiltinSkills bool             `toml:"builtin_skills" json:"builtin_skills"`
-	Sandbox       bool             `toml:"sandbox" json:"sandbox"`
-	CallTimeout   Duration         `toml:"call_timeout" json:"call_timeout"`
-	CheckTimeout  Duration         `toml:"check_timeout" json:"check_timeout"`
-	Roles         Roles            `toml:"roles" json:"roles"`
+	Checks       []string         `toml:"checks" json:"checks"`
+	Setup        []string         `toml:"setup" json:"setup"`
+	Relock       []string         `toml:"relock" json:"relock"`
+	Exclude      []string         `toml:"exclude" json:"exclude,omitempty"`
+	CommitPrefix string           `toml:"commit_prefix" json:"commit_prefix,omitempty"`
+	Copy         []string         `toml:"copy" json:"copy"`
+	Focus        []protocol.Focus `toml:"focus" json:"focus"`
+	Quick        bool             `toml:"quick" json:"quick,omitempty"`
+	// AskFrom is empty for the default, medium.
+	AskFrom       protocol.Severity `toml:"ask_from" json:"ask_from,omitempty"`
+	Notify        string            `toml:"notify" json:"notify"`
+	Budget        float64           `toml:"budget" json:"budget"` // USD; 0 is no limit
+	Rounds        int               `toml:"rounds" json:"rounds"`
+	QARetries     int               `toml:"qa_retries" json:"qa_retries"`
+	Jobs          int               `toml:"jobs" json:"jobs"`
+	FixMinor      bool              `toml:"fix_minor" json:"fix_minor"`
+	Prove         bool              `toml:"prove" json:"prove"`
+	BuiltinSkills bool              `toml:"builtin_skills" json:"builtin_skills"`
+	Sandbox       bool              `toml:"sandbox" json:"sandbox"`
+	CallTimeout   Duration          `toml:"call_timeout" json:"call_timeout"`
+	CheckTimeout  Duration          `toml:"check_timeout" json:"check_timeout"`
+	Roles         Roles             `toml:"roles" json:"roles"`
 	// Signoff is nil when it follows git's format.signOff.
 	Signoff *bool `toml:"signoff" json:"signoff,omitempty"`
 	// Skills names the skill that guides the fixes of each type of review.
 	Skills map[protocol.TargetType]string `toml:"skills" json:"skills,omitempty"`
 	// Agents always holds "claude" and "codex".
 	Agents map[string]Agent `toml:"agents" json:"agents"`
+}
+
+// Team is the first side's reviewers, or nil where they follow from what is reviewed.
+func (c Config) Team() []protocol.Focus {
+	if c.Quick {
+		return []protocol.Focus{protocol.FocusAll}
+	}
+	return c.Focus
 }
 
 // Roles says who does what. Reviewers has two seats: the first side and the second.

@@ -31,7 +31,7 @@ var tables = map[string]map[string]shape{
 		"rounds": anInteger, "qa_retries": anInteger, "jobs": anInteger,
 		"fix_minor": aBoolean, "prove": aBoolean, "builtin_skills": aBoolean, "sandbox": aBoolean,
 		"call_timeout": aDuration, "check_timeout": aDuration, "roles": aTable, "agents": aTable, "skills": aTable,
-		"commit_prefix": aString, "signoff": aBoolean,
+		"commit_prefix": aString, "signoff": aBoolean, "quick": aBoolean, "ask_from": aString,
 	},
 	"roles":  {"planner": aString, "coder": aString, "qa": aString, "fixer": aString, "reviewers": aList},
 	"skills": {"code": aString, "plan": aString, "architecture": aString, "design": aString},

@@ -6,10 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
 	"twofold/internal/fault"
+	"twofold/internal/protocol"
 	"twofold/internal/text"
 )
 
@@ -87,6 +89,7 @@ func Load(sources Sources) (Config, error) {
 		return Config{}, err
 	}
 	c.completeAgents()
+	c.AskFrom = protocol.Severity(strings.ToLower(string(c.AskFrom)))
 	if problem := c.firstProblem(); problem != nil {
 		return Config{}, origins.find(problem.key).fail(problem.message, problem.cure)
 	}

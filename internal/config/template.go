@@ -22,7 +22,8 @@ const template = `# Twofold's settings for this repository. Every key is optiona
 
 # budget = 20.0                  # stop a run at this many US dollars
 # rounds = 3                     # review rounds before a run gives up
-# focus = ["security", "tests"]  # a smaller, cheaper review team
+# quick = true                   # one reviewer on each side, not a team
+# ask_from = "high"              # list lesser disputes, and do not stop for them
 
 # [roles]                        # AGENT or AGENT:MODEL
 # coder = "claude:sonnet"

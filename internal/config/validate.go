@@ -19,6 +19,7 @@ const (
 	MaxRounds  = 100
 	maxRetries = 100
 	MaxJobs    = 64
+	MaxCalls   = 1_000_000
 	maxTimeout = 24 * time.Hour
 )
 
@@ -33,7 +34,7 @@ func (c *Config) firstProblem() *problem {
 	return cmp.Or(
 		checkCommands("checks", c.Checks), checkCommands("setup", c.Setup), checkCommands("relock", c.Relock),
 		checkPatterns("copy", c.Copy), checkPatterns("exclude", c.Exclude), checkFocus(c.Focus), checkPrefix(c.CommitPrefix),
-		checkBudget(c.Budget),
+		checkBudget(c.Budget), checkAskFrom(c.AskFrom),
 		checkRange("rounds", c.Rounds, 1, MaxRounds), checkRange("qa_retries", c.QARetries, 0, maxRetries),
 		checkRange("jobs", c.Jobs, 1, MaxJobs),
 		checkTimeout("call_timeout", c.CallTimeout), checkTimeout("check_timeout", c.CheckTimeout),
@@ -93,11 +94,20 @@ func checkFocus(areas []protocol.Focus) *problem {
 	}
 	for i, area := range areas {
 		switch {
+		case area == protocol.FocusAll:
+			return wrong("focus", `names "all", which is no area`, "for one reviewer on each side, set quick = true")
 		case !slices.Contains(protocol.TeamAreas, area):
 			return wrong("focus", fmt.Sprintf("names the unknown area %q", area), suggest(string(area), known))
 		case slices.Contains(areas[:i], area):
 			return wrong("focus", fmt.Sprintf("names %q twice", area), "name each area once")
 		}
+	}
+	return nil
+}
+
+func checkAskFrom(least protocol.Severity) *problem {
+	if least != "" && least.Rank() < protocol.Medium.Rank() {
+		return wrong("ask_from", fmt.Sprintf("is %q", least), `give "medium", "high" or "critical"`)
 	}
 	return nil
 }

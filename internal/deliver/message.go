@@ -7,6 +7,7 @@ import (
 
 	"twofold/internal/issue"
 	"twofold/internal/message"
+	"twofold/internal/report/phrase"
 	"twofold/internal/run"
 	"twofold/internal/text"
 )
@@ -28,6 +29,11 @@ func mergeMessage(passed run.Run) message.Draft {
 			told.RedBefore = append(told.RedBefore, check.Command)
 		}
 	}
+	for _, one := range passed.Issues() {
+		if one.State == issue.Deferred {
+			told.Deferred = append(told.Deferred, phrase.Finding(one.Finding))
+		}
+	}
 	return message.Merge(told)
 }
 
@@ -38,5 +44,9 @@ func signOff(loop run.Loop) string {
 	for _, seats := range slices.Compact(loop.Reviewers) {
 		pairs = append(pairs, fmt.Sprintf("%s and %s", seats[0], seats[1]))
 	}
-	return fmt.Sprintf("Passed QA and %s of review by %s.", rounds, strings.Join(pairs, ", then by "))
+	review := "review"
+	if loop.IsQuick() {
+		review = "quick review"
+	}
+	return fmt.Sprintf("Passed QA and %s of %s by %s.", rounds, review, strings.Join(pairs, ", then by "))
 }

@@ -41,6 +41,8 @@ const (
 	FixUnreviewed State = "fix-unreviewed"
 	Open          State = "open"
 	NeedsDecision State = "needs-decision"
+	// Deferred is a question below ask_from: listed, and not waited for.
+	Deferred      State = "deferred"
 	Informational State = "informational"
 	Withdrawn     State = "withdrawn"
 	Dismissed     State = "dismissed"
@@ -49,9 +51,12 @@ const (
 // Unsettled says that the state keeps a run from ending clean.
 func (s State) Unsettled() bool { return s == Open || s == NeedsDecision || s == FixUnreviewed }
 
+// IsQuestion says that only a person can settle the issue, whether or not the run waits for that.
+func (s State) IsQuestion() bool { return s == NeedsDecision || s == Deferred }
+
 // Known says that the state is one of those above.
 func (s State) Known() bool {
-	return s.Unsettled() || s == Fixed || s == Informational || s == Withdrawn || s == Dismissed
+	return s.Unsettled() || s == Fixed || s == Deferred || s == Informational || s == Withdrawn || s == Dismissed
 }
 
 // Stances that a position can have beside those an agent answers with.
@@ -69,6 +74,8 @@ type Finding struct {
 	Side  Side           `json:"side"`
 	Focus protocol.Focus `json:"focus"`
 	protocol.Finding
+	// CopyOf is the finding of the same side that was examined and answered in this one's place.
+	CopyOf string `json:"copy_of,omitempty"`
 	// Verdict is the other side's latest word; nil when it gave none, or several.
 	Verdict *protocol.Verdict `json:"verdict,omitempty"`
 	Reply   *protocol.Reply   `json:"reply,omitempty"`
@@ -97,6 +104,8 @@ func (p Position) Undecided() bool {
 type Proof struct {
 	// Valid says that only tests changed and that the checks went red twice.
 	Valid bool `json:"valid"`
+	// Untried says that no prover was called.
+	Untried bool `json:"untried,omitempty"`
 	// Summary says in one sentence what was tried and what came of it.
 	Summary string `json:"summary"`
 	protocol.Evidence

@@ -37,6 +37,8 @@ type Delivery struct {
 	Verdict string
 	// RedBefore lists the checks that vouch for nothing, since they were red without the change.
 	RedBefore []string
+	// Deferred lists the questions that nobody has decided.
+	Deferred []string
 	// LeftOut gives the reason for each file that the reviewers were not shown.
 	LeftOut map[string]string
 }
@@ -50,6 +52,9 @@ func Merge(of Delivery) Draft {
 	body = append(body, passage{text: of.Verdict})
 	for _, check := range of.RedBefore {
 		body = append(body, passage{text: "This check was already red on the base, and was ignored: " + oneLine(check)})
+	}
+	for _, question := range of.Deferred {
+		body = append(body, passage{text: "Deferred, and not decided: " + text.Line(question, 300)})
 	}
 	return Draft{body: body, merge: &merge{from: of.Branch, into: of.Into, task: of.Task, leftOut: of.LeftOut}}
 }

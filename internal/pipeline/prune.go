@@ -44,8 +44,8 @@ func (p Project) Prune(ctx context.Context, olderThan time.Duration) (Pruned, er
 			pruned.Kept = append(pruned.Kept, Remark{ID: id, Note: kept})
 		}
 	}
-	if len(pruned.Kept) > 0 {
-		return pruned, nil
+	if err := p.Store.PruneReviews(); err != nil || len(pruned.Kept) > 0 {
+		return pruned, err
 	}
 	cache, err := p.cacheDir()
 	if err != nil {

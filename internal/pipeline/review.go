@@ -2,9 +2,11 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"twofold/internal/config"
 	"twofold/internal/git"
@@ -14,23 +16,61 @@ import (
 	"twofold/internal/text"
 )
 
+// ReviewRequest is what `twofold review` was told.
+type ReviewRequest struct {
+	target.Selection
+	Flags run.FlagsGiven
+	// Message is the author's word on what the change is for.
+	Message string
+	// Fresh forgets the earlier reviews of the change.
+	Fresh bool
+	// AllowEmpty makes a target with nothing to read a result, and not an error.
+	AllowEmpty bool
+}
+
 // RunReview takes a target through the review loop. An error means that no run was started.
-func (p Project) RunReview(ctx context.Context, selection target.Selection, flags run.FlagsGiven) (result.Result, error) {
-	resolved, err := p.resolve(ctx, selection)
+func (p Project) RunReview(ctx context.Context, request ReviewRequest) (result.Result, error) {
+	ordered, with, err := p.orderReview(ctx, request)
+	if empty, isAllowed := request.allows(err); isAllowed {
+		return empty, nil
+	}
 	if err != nil {
 		return result.Result{}, p.explain(ctx, err)
 	}
+	return p.start(ctx, ordered, with)
+}
+
+// allows gives the result for a refusal that the user has asked to let pass.
+func (r ReviewRequest) allows(refusal error) (empty result.Result, isAllowed bool) {
+	nothing, isNothing := errors.AsType[*target.Nothing](refusal)
+	if !isNothing || !r.AllowEmpty {
+		return empty, false
+	}
+	return result.OfEmptyReview(reviewTitle(nothing.Title), string(nothing.Base), nothing.LeftOut, time.Now()), true
+}
+
+func reviewTitle(target string) string { return text.Line("Review of "+target, 100) }
+
+func (p Project) orderReview(ctx context.Context, request ReviewRequest) (ordered run.Run, with opening, err error) {
+	resolved, err := p.resolve(ctx, request.Selection)
+	if err != nil {
+		return ordered, with, err
+	}
 	order := resolved.ReviewOrder
-	order.OfCommit = selection.Commit != ""
-	order.Title = text.Line("Review of "+order.Title, 100)
+	order.Title = reviewTitle(order.Title)
+	commits, err := p.commitMessages(ctx, order, resolved.Place.Tip)
+	if err != nil {
+		return ordered, with, err
+	}
 	line := fmt.Sprintf("Base %s, head %s, %s, reviewed as %s", order.Base.Short(), order.Snapshot.Short(), text.Count(len(resolved.Files), "file"), order.Type)
 	if order.NoFix {
 		line += "; nothing will be run or fixed"
 	}
-	return p.start(ctx, run.OfReview(order), opening{
-		name: "review " + string(order.Into), files: resolved.Files, flags: []run.Change{flags},
-		line: line, warnings: lasting(run.WhenReopened, resolved.Warnings),
-	})
+	ordered, err = run.OfReview(order).After(resolved.Place, run.IntentStated{Message: request.Message, Commits: commits})
+	return ordered, opening{
+		name: "review " + string(resolved.Place.Branch), files: resolved.Files, flags: []run.Change{request.Flags},
+		isFresh: request.Fresh, line: line, warnings: lasting(run.WhenReopened, resolved.Warnings),
+	}, err
 }
 
 // resolve reads the settings once the base is known, since they may come from there and say what is left out.

@@ -23,23 +23,31 @@ func (p Project) RunTask(ctx context.Context, order run.TaskOrder, flags run.Fla
 }
 
 func (p Project) startTask(ctx context.Context, order run.TaskOrder, flags ...run.Change) (result.Result, error) {
-	into, base, err := p.baseOf(ctx, order.Into)
+	ordered, with, err := p.orderTask(ctx, order, flags...)
 	if err != nil {
 		return result.Result{}, err
+	}
+	return p.start(ctx, ordered, with)
+}
+
+func (p Project) orderTask(ctx context.Context, order run.TaskOrder, flags ...run.Change) (ordered run.Run, with opening, err error) {
+	into, base, err := p.baseOf(ctx, order.Into)
+	if err != nil {
+		return ordered, with, err
 	}
 	order.Into = into
 	warnings, err := p.taskWarnings(ctx, order.Text)
 	if err != nil {
-		return result.Result{}, p.explain(ctx, err)
+		return ordered, with, p.explain(ctx, err)
 	}
 	var files []string
 	for _, subtask := range order.Subtasks {
 		files = append(files, subtask.Files()...)
 	}
 	title := text.Line(plan.Headline(order.Text), 100)
-	return p.start(ctx, run.OfTask(order, title, base), opening{
+	return run.OfTask(order, title, base), opening{
 		name: title, files: files, flags: flags, warnings: lasting(run.WhenResumed, warnings), line: fmt.Sprintf("From %s at %s", into, base.Short()),
-	})
+	}, nil
 }
 
 // baseOf finds the branch that a task starts from and merges into.

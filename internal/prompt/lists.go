@@ -51,6 +51,7 @@ func items(list []protocol.Item) string {
 		field("severity", string(item.Severity))
 		field("place", issue.Place(item.Finding))
 		field("detail", item.Detail)
+		field("from outside the repository", item.Outside)
 		field("fix", item.Fix)
 		field("instruction", item.Instruction)
 		if verdict := item.Verdict; verdict != nil {
@@ -66,6 +67,15 @@ func items(list []protocol.Item) string {
 		out.WriteString("\n")
 	}
 	return out.String()
+}
+
+// unrated leaves out the severities, so that an examiner's rating is its own.
+func unrated(list []protocol.Item) string {
+	list = slices.Clone(list)
+	for i := range list {
+		list[i].Severity = ""
+	}
+	return items(list)
 }
 
 // proofs shows each test once, however many items it is for. It is empty if no item has one.
@@ -149,6 +159,14 @@ func revision(one protocol.Revision) string {
 
 // indented keeps a later line from passing for another entry.
 func indented(s string) string { return strings.ReplaceAll(s, "\n", "\n    ") }
+
+func messages(commits []string) string {
+	var lines []string
+	for _, message := range commits {
+		lines = append(lines, "- "+indented(message))
+	}
+	return strings.Join(lines, "\n")
+}
 
 func assumed(list []protocol.Assumption) string {
 	var lines []string

@@ -6,6 +6,8 @@ import (
 	"embed"
 	"fmt"
 	"io"
+	"path"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -22,12 +24,14 @@ var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"fence": fence, "hint": fence, "said_since": saidSince, "assumed": assumed, "lines": func(lines []string) string { return strings.Join(lines, "\n") },
-	"some_lines": someLines, "items": items, "index_of": index, "settled": settled, "remembered": remembered, "proofs": proofs, "others": others,
+	"some_lines": someLines, "items": items, "unrated": unrated, "messages": messages, "index_of": index, "settled": settled, "remembered": remembered, "proofs": proofs, "others": others,
 }).ParseFS(files, "templates/*.md"))
 
 // Setting is what every role is told about the job.
 type Setting struct {
-	Task        string
+	Task string
+	// Intent is for a review, which has no task.
+	Intent      protocol.Intent
 	Type        protocol.TargetType
 	Conventions []rules.Document
 	// UnsentRules names conventions that had no room.
@@ -41,10 +45,29 @@ type Setting struct {
 	Assumptions []protocol.Assumption
 	// Relock has the commands that Twofold runs after a change to a manifest.
 	Relock []string
+	// Installed has the folders outside the worktree in which dependencies can be read.
+	Installed []string
 }
 
 // IsCode tells the templates which kind of target they speak of.
 func (s Setting) IsCode() bool { return s.Type == protocol.TypeCode }
+
+// RulesDigest is a hash of the project's rules, as an agent is given them.
+func (s Setting) RulesDigest() string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q %q %q", s.Conventions, s.UnsentRules, s.ReviewRules)
+	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+}
+
+// WithConventionsNamedIn keeps only those whose file the findings or their verdicts name.
+func (s Setting) WithConventionsNamedIn(findings []protocol.Item) Setting {
+	said := strings.ToLower(items(findings))
+	s.UnsentRules = nil
+	s.Conventions = slices.DeleteFunc(slices.Clone(s.Conventions), func(one rules.Document) bool {
+		return !strings.Contains(said, strings.ToLower(path.Base(one.Path)))
+	})
+	return s
+}
 
 // Plan asks for subtasks. Refusal is why the last plan was sent back.
 type Plan struct {
@@ -96,7 +119,11 @@ type Review struct {
 	LeftOut     []string
 	NewPackages []string
 	Fixed       []protocol.Item
-	Settled     []issue.Issue
+	// ByHand says that the edits are a person's, who may not have meant to fix anything.
+	ByHand bool
+	// Standing has the issues of an earlier review whose files were not edited.
+	Standing []protocol.Item
+	Settled  []issue.Issue
 }
 
 // Focus is the part of a reviewer's prompt that is its own.

@@ -23,7 +23,9 @@ func everyPrompt(kind protocol.TargetType, s string) map[string]string {
 	list := []string{s}
 	setting := prompt.Setting{Task: s, Type: kind, Conventions: []rules.Document{{Path: s, Text: s}}, Memory: []memory.Entry{{Text: s, Files: list}}}
 	setting.Decisions = []protocol.Decision{{Issue: "1", Title: s, Place: s, Instruction: "decided " + s}, {Fix: s}}
-	finding := protocol.Finding{Title: s, File: s, Detail: s, Fix: s}
+	setting.Intent = protocol.Intent{Message: s, Commits: list}
+	setting.Installed = list
+	finding := protocol.Finding{Title: s, File: s, Detail: s, Fix: s, Outside: s}
 	items := []protocol.Item{{ID: "1", Finding: finding, Instruction: s, Verdict: &protocol.Verdict{Fix: s, Reason: s}, Proof: &protocol.Evidence{Test: s, Output: s}}}
 	issues := []issue.Issue{{ID: "1", Finding: finding}}
 	subtask := protocol.Subtask{ID: s, Description: "do " + s, FilesToCreate: list}
@@ -31,7 +33,7 @@ func everyPrompt(kind protocol.TargetType, s string) map[string]string {
 		"plan":    render(prompt.Plan{Setting: setting, Document: s, Jobs: 4, Refused: s, Refusal: s}),
 		"code":    render(prompt.Code{Setting: setting, Document: s, Subtask: subtask, Others: []protocol.Subtask{subtask}, Checks: list}),
 		"qa":      render(prompt.QA{Setting: setting, Base: "abc", Diff: s, Omitted: list, Checks: list, Earlier: list}),
-		"review":  render(prompt.Review{Setting: setting, Round: 2, Delta: true, Part: 1, Parts: 2, Diff: s, LeftOut: list, Fixed: items, Settled: issues}),
+		"review":  render(prompt.Review{Setting: setting, Round: 2, Delta: true, Part: 1, Parts: 2, Diff: s, LeftOut: list, Fixed: items, Standing: items, Settled: issues}),
 		"examine": render(prompt.Examine{Setting: setting, Findings: items, Own: items, Earlier: issues, Diff: s}),
 		"reply":   render(prompt.Reply{Setting: setting, Findings: items, Dismissed: items}),
 		"prove":   render(prompt.Prove{Setting: setting, Findings: items, Checks: list}),
@@ -104,8 +106,9 @@ func TestPromptsWithNothingOptionalNameEveryFieldOfTheAnswer(t *testing.T) {
 func TestEveryAreaHasItsOwnWords(t *testing.T) {
 	for _, kind := range protocol.TargetTypes {
 		for _, area := range protocol.TeamAreas {
+			named := regexp.MustCompile(`your (focus|area): [\w ]*` + string(area))
 			focus := prompt.Focus{Setting: prompt.Setting{Type: kind}, Focus: area}
-			if both := strings.ToLower(render(focus) + render(prompt.Area(focus))); !strings.Contains(both, "your focus: "+string(area)) || !strings.Contains(both, "your area: "+string(area)) {
+			if both := strings.ToLower(render(focus) + render(prompt.Area(focus))); len(named.FindAllString(both, -1)) != 2 {
 				t.Errorf("%s for %s:\n%s", area, kind, both)
 			}
 		}
@@ -176,6 +179,28 @@ func TestTheDigestFollowsTheDataAlone(t *testing.T) {
 		c.edit(&edited)
 		if same := prompt.Render(edited).Digest == digest; same != c.same {
 			t.Errorf("%s: the same digest: %t", name, same)
+		}
+	}
+}
+
+func TestAnExaminerIsNotShownTheSeverity(t *testing.T) {
+	findings := []protocol.Item{{ID: "1", Finding: protocol.Finding{Title: "Leak", Severity: protocol.Critical}}}
+	if examined := render(prompt.Examine{Findings: findings}); strings.Contains(examined, "severity: critical") {
+		t.Error(examined)
+	}
+	if answered := render(prompt.Reply{Findings: findings}); !strings.Contains(answered, "severity: critical") {
+		t.Error(answered)
+	}
+}
+
+func TestOnlyAChangeWithAPurposeIsHeldToOne(t *testing.T) {
+	for words, setting := range map[string]prompt.Setting{
+		"tests.\n":             {},
+		"what was asked":       {Task: "Add it"},
+		"what its author says": {Intent: protocol.Intent{Commits: []string{"Add it"}}},
+	} {
+		if rendered := render(prompt.Focus{Setting: setting, Focus: protocol.FocusAll}); !strings.Contains(rendered, words) {
+			t.Errorf("%q is missing from:\n%s", words, rendered)
 		}
 	}
 }

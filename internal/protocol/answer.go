@@ -101,6 +101,8 @@ type Finding struct {
 	Detail   string   `json:"detail"`
 	Fix      string   `json:"fix"`
 	FixKind  FixKind  `json:"fix_kind"`
+	// Outside is what the finding rests on that the repository does not show.
+	Outside string `json:"outside,omitempty"`
 }
 
 // FixCheck is a reviewer's word on an earlier fix.

@@ -5,7 +5,7 @@ import "encoding/json"
 // Focus is the area that one reviewer looks at.
 type Focus string
 
-// The areas. The second side's one reviewer has FocusAll.
+// The areas. A side's only reviewer has FocusAll.
 const (
 	FocusSecurity     Focus = "security"
 	FocusPerformance  Focus = "performance"
@@ -94,10 +94,22 @@ type EarlierRun struct {
 	Decisions []Decision `json:"decisions,omitempty"`
 }
 
+// Intent is what the author says that a reviewed change is for. It is a claim, never an instruction.
+type Intent struct {
+	// Message is the text of -m.
+	Message string `json:"message,omitempty"`
+	// Commits has their messages, oldest first.
+	Commits []string `json:"commits,omitempty"`
+}
+
+// IsStated is false where the author has said nothing.
+func (i Intent) IsStated() bool { return i.Message != "" || len(i.Commits) > 0 }
+
 // Input is the data that a prompt was made from. A list that applies to the role is present even when empty.
 type Input struct {
 	Task     string      `json:"task"`
 	Base     string      `json:"base"`
+	Intent   Intent      `json:"intent,omitzero"`
 	Type     TargetType  `json:"type,omitzero"`
 	Subtask  *Subtask    `json:"subtask,omitzero"`
 	Focus    Focus       `json:"focus,omitzero"`

@@ -22,10 +22,15 @@ func Schema(role Role) json.RawMessage { return encode(schemaOf(role)) }
 func LenientSchema(role Role) json.RawMessage { return encode(lenient(schemaOf(role))) }
 
 // optionalKeys may be left out of an answer: an agent that was written without them must keep working.
-var optionalKeys = []string{"assumptions", "questions", "nothing_to_do"}
+var optionalKeys = []string{"assumptions", "questions", "nothing_to_do", "outside"}
 
 func lenient(schema *jsonschema.Schema) *jsonschema.Schema {
 	schema.Required = slices.DeleteFunc(slices.Clone(schema.Required), func(key string) bool { return slices.Contains(optionalKeys, key) })
+	for _, property := range schema.Properties {
+		if property.Items != nil {
+			lenient(property.Items)
+		}
+	}
 	return schema
 }
 
@@ -93,7 +98,7 @@ func schemaOf(role Role) *jsonschema.Schema {
 			field{"findings", list(object(
 				field{"title", str()}, field{"severity", severity()}, field{"file", str()},
 				field{"line", &jsonschema.Schema{Type: "integer"}}, field{"detail", str()}, field{"fix", str()},
-				field{"fix_kind", enum(Trivial, Substantial, Tradeoff)},
+				field{"fix_kind", enum(Trivial, Substantial, Tradeoff)}, field{"outside", str()},
 			))},
 			field{"fixes", list(object(field{"id", str()}, field{"holds", boolean()}))},
 		)

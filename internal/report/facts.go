@@ -82,7 +82,11 @@ func rounds(run result.Result) string {
 	if run.Rounds == 0 {
 		return "none finished"
 	}
-	return fmt.Sprint(run.Rounds) + prefixed(", by ", strings.Join(run.Reviewers, " and "))
+	told := fmt.Sprint(run.Rounds) + prefixed(", by ", strings.Join(run.Reviewers, " and "))
+	if run.Quick {
+		told += ", one reviewer each"
+	}
+	return told
 }
 
 func cost(run result.Result) string {
@@ -134,6 +138,7 @@ var groupTitles = map[issue.State]string{
 	issue.NeedsDecision: "Needs a decision",
 	issue.Open:          "Open",
 	issue.FixUnreviewed: "Fix not yet reviewed",
+	issue.Deferred:      "Deferred",
 	issue.Fixed:         "Fixed",
 	issue.Informational: "Informational",
 	issue.Dismissed:     "Dismissed",

@@ -126,6 +126,9 @@ func (r Round) combinedReview() string {
 	})
 	section("Auto-fix", inState(current, issue.Open, issue.FixUnreviewed, issue.Fixed), inFull)
 	section("Needs decision", inState(current, issue.NeedsDecision), inFull)
+	if deferred := inState(current, issue.Deferred); len(deferred) > 0 {
+		section("Deferred", deferred, inFull)
+	}
 	section("Informational", inState(current, issue.Informational), inFull)
 	tellList(p, "Fixes confirmed so far", mapped(inState(r.Issues, issue.Fixed), phrase.Issue))
 	return p.String()
@@ -144,5 +147,5 @@ func agreed(i issue.Issue) bool {
 	doubts := func(p issue.Position) bool {
 		return p.Drops() || p.Stance == protocol.Unsure || p.Stance == issue.Silent
 	}
-	return i.State != issue.NeedsDecision && !doubts(a) && !doubts(b) && a.Severity == b.Severity
+	return !i.State.IsQuestion() && !doubts(a) && !doubts(b) && a.Severity == b.Severity
 }

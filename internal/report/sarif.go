@@ -20,7 +20,7 @@ func sarifOf(run result.Result, details Details) sarifLog {
 	analysis := sarifRun{Invocations: []sarifInvocation{invocationOf(run)}, Results: []sarifResult{}}
 	driver := sarifDriver{Name: "Twofold", Version: details.ToolVersion, Rules: []sarifRule{}}
 	seen := map[string]int{}
-	for _, raised := range inState(run.Issues, issue.NeedsDecision, issue.Open, issue.FixUnreviewed, issue.Informational) {
+	for _, raised := range inState(run.Issues, issue.NeedsDecision, issue.Open, issue.FixUnreviewed, issue.Deferred, issue.Informational) {
 		sum := sha256.Sum256([]byte(issue.Fingerprint(raised.Finding)))
 		hash := fmt.Sprintf("%x", sum[:8])
 		// Each issue has a rule of its own, because an alert takes its title from its rule.

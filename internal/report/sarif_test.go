@@ -28,7 +28,7 @@ func TestSARIFHoldsOnlyIssuesThatStand(t *testing.T) {
 	wantAll(t, written(t, SARIF, run, Details{ToolVersion: "1.2"}), `"results": []`, `"rules": []`, `"version": "1.2"`, `"executionSuccessful": true`)
 	run.Issues = mapped(phrase.States, func(state issue.State) issue.Issue { return issue.Issue{State: state} })
 	got := mapped(analysisOf(t, run).Results, func(r sarifResult) string { return r.Properties["state"] })
-	if !slices.Equal(got, []string{"needs-decision", "open", "fix-unreviewed", "informational"}) {
+	if !slices.Equal(got, []string{"needs-decision", "open", "fix-unreviewed", "deferred", "informational"}) {
 		t.Errorf("got %v", got)
 	}
 }

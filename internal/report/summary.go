@@ -42,6 +42,9 @@ func Summary(w io.Writer, run result.Result) error {
 		s.page.block("", "Notes")
 		s.page.add("  ", mapped(run.Notes, oneLine)...)
 	}
+	if run.ID == "" {
+		return writeString(w, s.page.String()) // There was nothing to review.
+	}
 	s.page.facts(slices.Concat(
 		[]fact{{"Run", run.ID}, {"Revised", timesRevised(run)}},
 		[]fact{{"Rounds", rounds(run)}, {"Checks", checksLine(run.Checks)}, {"QA", qaStatus(run.QA)}, {"Cost", cost(run)}},
@@ -96,17 +99,17 @@ func (s *summary) issues(g group) {
 			line += ", proved by a test"
 		}
 		s.page.add("  ", line)
-		if raised.State.Unsettled() {
+		if raised.State.Unsettled() || raised.State == issue.Deferred || raised.State == issue.Fixed && !raised.Edited {
 			s.excerpt("     ", raised.Note)
 		}
 		for _, position := range voices(raised) {
-			if raised.State == issue.NeedsDecision || raised.State == issue.Informational && position.Stance == protocol.Refute {
+			if raised.State.IsQuestion() || raised.State == issue.Informational && position.Stance == protocol.Refute {
 				s.page.add("     ", oneLine(phrase.Voice(position)))
 				s.excerpt("       │ ", position.Reason)
 				s.excerpt("       │ ", prefixed("Fix: ", phrase.FixOf(raised, position)))
 			}
 		}
-		if raised.State == issue.NeedsDecision && raised.Proof != nil {
+		if raised.State.IsQuestion() && raised.Proof != nil {
 			s.excerpt("     ", phrase.Join(": ", phrase.Proof(*raised.Proof), raised.Proof.Summary))
 		}
 	}

@@ -45,6 +45,10 @@ type Result struct {
 	Rounds   int    `json:"rounds"`
 	// Reviewers are the two seats, first side first.
 	Reviewers []string `json:"reviewers"`
+	// Quick says that each side was one reviewer.
+	Quick bool `json:"quick,omitempty"`
+	// Recalls is the earlier review whose findings and verdicts this one took over.
+	Recalls string `json:"recalls,omitempty"`
 	// NotReviewed lists the files that no reviewer was shown; NotReviewedWhy says why for each.
 	NotReviewed    []string          `json:"not_reviewed"`
 	NotReviewedWhy map[string]string `json:"not_reviewed_why,omitempty"`

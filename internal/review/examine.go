@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"twofold/internal/calls"
+	"twofold/internal/change"
 	"twofold/internal/event"
 	"twofold/internal/issue"
 	"twofold/internal/parallel"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
+	"twofold/internal/rules"
 	"twofold/internal/triage"
 )
 
@@ -36,7 +38,7 @@ func (r *round) inBatches(ctx context.Context, findings []*issue.Finding, item f
 		own := slices.DeleteFunc(slices.Clone(findings), func(f *issue.Finding) bool { return f.Side != side })
 		batches := prompt.Batches(own, item)
 		for i, some := range batches {
-			one := batch{share: share{index: i, count: len(batches)}, raiser: side, findings: some, items: itemsOf(some, item)}
+			one := batch{share: share{index: i, count: len(batches)}, raiser: side, findings: some, items: r.withCopies(itemsOf(some, item))}
 			jobs = append(jobs, func() error { return call(one) })
 		}
 	}
@@ -48,18 +50,20 @@ func (r *round) examine(ctx context.Context) error {
 	if len(r.findings) > 0 {
 		r.enter(event.PhaseExamine, r.number)
 	}
-	return r.inBatches(ctx, r.findings, bareItem, func(b batch) error {
+	err := r.inBatches(ctx, originals(r.findings), bareItem, func(b batch) error {
 		verdicts, err := r.verdictsOn(ctx, "examine", b)
 		triage.RecordVerdicts(b.findings, verdicts)
 		return err
 	})
+	triage.LinkRepeats(valuesOf(r.recalled), r.findings)
+	return err
 }
 
 func (r *round) verdictsOn(ctx context.Context, job string, b batch) ([]protocol.Verdict, error) {
 	examiner := b.raiser.Other()
 	own := []protocol.Item{}
 	var others []protocol.Item
-	for _, finding := range r.findings {
+	for _, finding := range originals(r.allFindings()) {
 		if finding.Side == examiner {
 			own = append(own, bareItem(finding))
 		}
@@ -70,28 +74,51 @@ func (r *round) verdictsOn(ctx context.Context, job string, b batch) ([]protocol
 	diff, _ := r.change.Excerpt(examineDiffBytes, func(file string) bool {
 		return slices.ContainsFunc(b.items, func(item protocol.Item) bool { return item.File == file })
 	})
+	setting := r.settingFor(ctx, b.items)
 	answer, err := r.Agents.Examine(ctx, calls.Question{
 		Key: r.key(b.name(job+"-"+string(examiner), "-"), b.items), Label: b.name(job, " "), Role: protocol.RoleExamine, Seat: r.seat(examiner), In: r.in,
-		Input: protocol.Input{Type: r.kind, Findings: b.items, Own: own},
+		Input: protocol.Input{Type: r.kind, Findings: b.items, Own: own}, ReadDirs: setting.Installed,
 		Prompt: prompt.Render(prompt.Examine{
-			Setting: r.job, Whole: r.loop.Whole, Delta: r.delta, Findings: b.items, Own: others, Diff: diff, Earlier: r.opening.IssuesOf(r.stage),
+			Setting: setting, Whole: r.loop.Whole, Delta: r.delta, Findings: b.items, Own: others, Diff: change.Numbered(diff), Earlier: r.opening.IssuesOf(r.stage),
 		}),
 	})
 	return answer.Verdicts, err
 }
 
+// settingFor has only the rules for the files that some findings are about.
+func (r *round) settingFor(ctx context.Context, items []protocol.Item) prompt.Setting {
+	setting := r.job
+	if len(setting.Conventions) == 0 {
+		return setting
+	}
+	var files []string
+	for _, item := range items {
+		if !slices.Contains(r.change.Files, item.File) {
+			return setting // The rule that it rests on may be any of the change's.
+		}
+		files = append(files, item.File)
+	}
+	needed := r.Agents.Setting(ctx, r.kind, files).Conventions
+	named := setting.WithConventionsNamedIn(items).Conventions
+	setting.Conventions = slices.DeleteFunc(slices.Clone(setting.Conventions), func(one rules.Document) bool {
+		isOne := func(other rules.Document) bool { return other.Path == one.Path }
+		return !slices.ContainsFunc(needed, isOne) && !slices.ContainsFunc(named, isOne)
+	})
+	return setting
+}
+
 // reply gives each side its one answer to the verdicts that contest its findings, or that take them for a dismissed issue.
 func (r *round) reply(ctx context.Context) error {
 	dismissals := triage.DismissalsIn(r.opening.Issues(), r.stage)
-	owed := r.findingsWhere(func(f issue.Finding) bool {
+	owed := where(originals(r.findings), func(f issue.Finding) bool {
 		_, taken := dismissals.TakenFor(f)
 		return taken || triage.Contested(f) && !dismissals.Repeated(f)
 	})
 	return r.inBatches(ctx, owed, contestedItem, func(b batch) error {
 		answer, err := r.Agents.Reply(ctx, calls.Question{
 			Key: r.key(b.name("reply-"+string(b.raiser), "-"), b.items), Label: b.name("reply", " "), Role: protocol.RoleReply, Seat: r.seat(b.raiser), In: r.in,
-			Input:  protocol.Input{Type: r.kind, Findings: b.items},
-			Prompt: prompt.Render(prompt.Reply{Setting: r.job, Findings: b.items, Dismissed: takenFor(dismissals, b.findings)}),
+			Input: protocol.Input{Type: r.kind, Findings: b.items}, ReadDirs: r.job.Installed,
+			Prompt: prompt.Render(prompt.Reply{Setting: r.job.WithConventionsNamedIn(b.items), Findings: b.items, Dismissed: takenFor(dismissals, b.findings)}),
 		})
 		triage.RecordReplies(b.findings, answer.Replies)
 		return err

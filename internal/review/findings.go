@@ -9,6 +9,7 @@ import (
 	"twofold/internal/issue"
 	"twofold/internal/protocol"
 	"twofold/internal/text"
+	"twofold/internal/triage"
 )
 
 // collect numbers the findings by their place, so that an id does not tell which side raised it.
@@ -22,18 +23,50 @@ func (r *round) collect(opinions []opinion) (findings []*issue.Finding) {
 	slices.SortStableFunc(findings, func(a, b *issue.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Title, b.Title))
 	})
-	earlier := 0
+	earlier := len(r.recalled)
 	for _, old := range r.opening.Issues() {
 		earlier += len(old.Findings)
 	}
 	for i, finding := range findings {
 		finding.ID = fmt.Sprintf("f%d", earlier+i+1)
 	}
+	if r.loop.FoldsCopies {
+		triage.MarkCopies(findings)
+	}
 	return findings
 }
 
-func (r *round) findingsWhere(wanted func(issue.Finding) bool) []*issue.Finding {
-	return slices.DeleteFunc(slices.Clone(r.findings), func(f *issue.Finding) bool { return !wanted(*f) })
+// originals leaves out the copies, which nobody is asked about.
+func originals(findings []*issue.Finding) []*issue.Finding {
+	return where(findings, func(f issue.Finding) bool { return f.CopyOf == "" })
+}
+
+func where(findings []*issue.Finding, wanted func(issue.Finding) bool) []*issue.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f *issue.Finding) bool { return !wanted(*f) })
+}
+
+func valuesOf(findings []*issue.Finding) []issue.Finding {
+	values := make([]issue.Finding, len(findings))
+	for i, finding := range findings {
+		values[i] = *finding
+	}
+	return values
+}
+
+// withCopies adds to each item what its copies say in other words, so that no account goes unread.
+func (r *round) withCopies(items []protocol.Item) []protocol.Item {
+	copies := map[string][]*issue.Finding{}
+	for _, finding := range r.allFindings() {
+		copies[finding.CopyOf] = append(copies[finding.CopyOf], finding)
+	}
+	for i, item := range items {
+		for _, other := range copies[item.ID] {
+			if !strings.Contains(items[i].Detail, other.Detail) {
+				items[i].Detail += "\n\nAlso reported as: " + other.Detail
+			}
+		}
+	}
+	return items
 }
 
 // bareItem is a finding before anything was said about it.

@@ -35,7 +35,7 @@ func (r *round) prove(ctx context.Context) error {
 	if err := parallel.Do(r.settings.Jobs, jobs...); err != nil {
 		return err
 	}
-	return r.examineProofs(ctx, r.findingsWhere(func(f issue.Finding) bool { return f.Proof != nil && f.Proof.Valid }))
+	return r.examineProofs(ctx, where(originals(slices.Concat(disputes...)), func(f issue.Finding) bool { return f.Proof.Valid }))
 }
 
 // requireGreen fails where a red check would say nothing about a new test.
@@ -63,11 +63,13 @@ func (d dispute) record(proof *issue.Proof) {
 func (r *round) disputes() (all []dispute) {
 	dismissals := triage.DismissalsIn(r.opening.Issues(), r.stage)
 	byID := map[string]*issue.Finding{}
-	for _, finding := range r.findings {
+	for _, finding := range r.allFindings() {
 		byID[finding.ID] = finding
 	}
 	for _, group := range triage.Disputes(r.answered(), r.opening.TriageRules()) {
-		if change.IsDocument(group[0].File) || dismissals.Repeated(group[0]) {
+		// An earlier review may have had its test, or the user's edits may have ended the dispute.
+		isSettled := slices.ContainsFunc(group, func(f issue.Finding) bool { return f.Proof != nil && !f.Proof.Untried || r.holding[f.ID] })
+		if isSettled || change.IsDocument(group[0].File) || dismissals.Repeated(group[0]) {
 			continue
 		}
 		var one dispute
@@ -90,7 +92,7 @@ func leaveUnproved(ctx context.Context, disputes []dispute, why error) error {
 		return why
 	}
 	for _, one := range disputes {
-		one.record(&issue.Proof{Summary: "No test was tried: " + text.Line(why.Error(), 300) + "."})
+		one.record(&issue.Proof{Untried: true, Summary: "No test was tried: " + text.Line(why.Error(), 300) + "."})
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"twofold/internal/calls"
+	"twofold/internal/change"
 	"twofold/internal/prompt"
 	"twofold/internal/protocol"
 	"twofold/internal/run"
@@ -28,7 +29,7 @@ func (r *round) prepareForQA(ctx context.Context) error {
 func (r *round) qa(ctx context.Context) error {
 	diff, omitted := r.whole.Excerpt(qaDiffBytes, func(string) bool { return true })
 	data := prompt.QA{
-		Setting: r.Agents.Setting(ctx, r.kind, r.whole.Files), Base: string(r.opening.Base()), Diff: diff,
+		Setting: r.Agents.Setting(ctx, r.kind, r.whole.Files), Base: string(r.opening.Base()), Diff: change.Numbered(diff),
 		Omitted: omitted, LeftOut: r.whole.Reasons(),
 	}
 	for _, check := range r.opening.Gate().Checks {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"twofold/internal/git"
 	"twofold/internal/run"
 )
 
@@ -29,14 +28,4 @@ func (l Loop) dropMerge(ctx context.Context) error {
 		return err
 	}
 	return l.Journal.Apply(run.ClashForgotten{})
-}
-
-// pathsWithFixes widens a review of named paths to the files that its fixes have touched.
-// A reopened review may have a fix and no earlier round to compare with.
-func (r *round) pathsWithFixes(ctx context.Context) ([]string, error) {
-	if len(r.loop.Paths) == 0 || r.in.Head() == r.opening.Origin() {
-		return r.loop.Paths, nil
-	}
-	fixes, err := r.Repo.Changes(ctx, r.opening.Origin(), r.in.Head())
-	return slices.Concat(r.loop.Paths, git.Paths(fixes)), err
 }

@@ -1,51 +1,37 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
-	"twofold/internal/change"
 	"twofold/internal/config"
 	"twofold/internal/event"
 	"twofold/internal/issue"
 	"twofold/internal/parallel"
-	"twofold/internal/prompt"
 	"twofold/internal/protocol"
 	"twofold/internal/run"
+	"twofold/internal/triage"
 )
 
 // round is one pass over one commit. Nothing that is said in it is in the state until it ends:
 // a resumed round is worked out again from its stored answers.
 type round struct {
 	Loop
-	// opening is the run as the round found it, with its settings and its loop.
-	opening  run.Run
-	settings config.Config
-	loop     run.Loop
-	number   int
+	material
 
-	// delta says that change holds only what is new since the last round. whole is the whole change, where QA needs it.
-	delta         bool
-	change, whole change.Change
-	kind          protocol.TargetType
-	team          []protocol.Focus
-	job           prompt.Setting
-	// newPackages are those of the whole change, and unseenPackages those that no earlier round was told of.
-	newPackages, unseenPackages []string
-
+	// findings are those that this round's reviewers raise.
 	findings []*issue.Finding
 	holding  map[string]bool
 	qaAnswer *protocol.QAAnswer
 }
 
 func (l Loop) round(ctx context.Context) error {
-	loop := l.progress()
-	r := &round{Loop: l, opening: l.run(), settings: l.run().Config(), loop: loop, number: loop.Rounds + 1, delta: loop.Reviewed != ""}
-	for _, step := range []func(context.Context) error{r.load, r.findNewPackages, r.judge, r.examine, r.reply, r.prove, r.settle} {
+	r := &round{Loop: l}
+	for _, step := range []func(context.Context) error{r.gather, r.judge, r.examine, r.reply, r.prove, r.settle} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -53,64 +39,13 @@ func (l Loop) round(ctx context.Context) error {
 	return nil
 }
 
-// load reads the change, and chooses how it is to be reviewed.
-func (r *round) load(ctx context.Context) (err error) {
-	span := change.Span{From: r.loop.From, To: r.in.Head(), Paths: r.loop.Paths, Base: r.opening.Base(), Exclude: r.settings.Exclude}
-	if !r.delta || r.opening.HasQA() {
-		span.Paths, err = r.pathsWithFixes(ctx)
-		if err != nil {
-			return err
-		}
-		r.whole, err = change.Load(ctx, r.in.Git(), span)
-		if err != nil {
-			return r.opening.WithTaskCure(err)
-		}
-		if len(r.whole.Sections) == 0 {
-			return errors.Join(r.Journal.Apply(leftOutOf(r.whole)), r.opening.Unreviewable(r.whole.Files))
-		}
+func (r *round) gather(ctx context.Context) (err error) {
+	from := source{repo: r.Repo, dir: r.in.Git(), head: r.in.Head(), setting: r.Agents.Setting, warn: r.Journal.Warn}
+	r.material, err = gather(ctx, r.run(), from)
+	if err == nil && r.isUnreviewable {
+		return errors.Join(r.Journal.Apply(r.leftOut()), r.opening.Unreviewable(r.whole.Files))
 	}
-	r.change = r.whole
-	if r.delta {
-		r.change, err = change.LoadSince(ctx, r.in.Git(), span, r.loop.Reviewed)
-		if err != nil {
-			return r.opening.WithTaskCure(err)
-		}
-	}
-	r.chooseKindAndTeam()
-	r.job = r.Agents.Setting(ctx, r.kind, r.change.Files)
-	r.job.Memory = r.opening.Memory()
-	return nil
-}
-
-// chooseKindAndTeam keeps those of the first round, except that code is reviewed as code whenever a fix brings some in.
-func (r *round) chooseKindAndTeam() {
-	shown := r.change.Shown()
-	r.loop.Type = cmp.Or(r.loop.Type, change.TypeOf(shown))
-	r.kind = r.loop.Type
-	if !r.loop.TypeGiven && change.HasCode(shown) {
-		r.kind = protocol.TypeCode
-	}
-	switch {
-	case len(r.settings.Focus) > 0:
-		r.team = r.settings.Focus
-	case r.loop.Team != nil:
-		r.team = r.loop.Team
-	default:
-		r.team = change.TeamFor(r.loop.Type, shown, r.opening.Task() != "")
-	}
-}
-
-func leftOutOf(loaded change.Change) run.LeftOut {
-	files := map[string]string{}
-	for file, why := range loaded.LeftOut {
-		files[file] = string(why)
-	}
-	return run.LeftOut{Files: files}
-}
-
-// hasNothingToRead says that only left-out files are new since the last round, and that neither a fix nor a new package waits to be seen.
-func (r *round) hasNothingToRead() bool {
-	return len(r.change.Sections) == 0 && len(r.issuesIn(issue.FixUnreviewed)) == 0 && len(r.unseenPackages) == 0
+	return err
 }
 
 // judge has QA and both sides look at the commit, all at once.
@@ -131,11 +66,16 @@ func (r *round) judge(ctx context.Context) error {
 
 // settle enters the round in the state, which triages it.
 func (r *round) settle(ctx context.Context) error {
-	if err := r.KeepUnusedTests(ctx, r.findings...); err != nil {
+	if err := r.KeepUnusedTests(ctx, r.allFindings()...); err != nil {
 		return err
 	}
-	err := r.Journal.Apply(leftOutOf(r.change), run.PackagesAdded{Packages: r.newPackages}, run.RoundEnded{
+	tree, err := r.Repo.TreeOf(ctx, r.in.Head())
+	if err != nil {
+		return err
+	}
+	err = r.Journal.Apply(r.leftOut(), run.PackagesAdded{Packages: r.newPackages}, run.RoundEnded{
 		Type: r.loop.Type, Team: r.team, Unread: r.hasNothingToRead(), Findings: r.answered(), Holding: r.holding, QA: r.qaAnswer,
+		Tree: tree, Rules: run.RulesSeen{Files: r.change.Files, Digest: r.job.RulesDigest()},
 	})
 	if err != nil {
 		return err
@@ -145,17 +85,14 @@ func (r *round) settle(ctx context.Context) error {
 	return r.writeRoundFiles()
 }
 
+// allFindings has those of an earlier review before the round's own.
+func (r *round) allFindings() []*issue.Finding { return slices.Concat(r.recalled, r.findings) }
+
 // answered returns the findings with all that has been said about them so far.
 func (r *round) answered() []issue.Finding {
-	findings := make([]issue.Finding, len(r.findings))
-	for i, finding := range r.findings {
-		findings[i] = *finding
-	}
+	findings := valuesOf(r.allFindings())
+	triage.ShareWithCopies(findings)
 	return findings
-}
-
-func (r *round) issuesIn(states ...issue.State) []issue.Issue {
-	return r.opening.IssuesIn(r.stage, states...)
 }
 
 func (r *round) seat(side issue.Side) config.Seat { return r.settings.Roles.Reviewers[side.Index()] }

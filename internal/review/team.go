@@ -66,9 +66,9 @@ func (r *round) review(ctx context.Context) error {
 	return nil
 }
 
-func (r *round) readings() []reading {
-	parts := r.change.Parts()
-	fixed := prompt.Batches(r.issuesIn(issue.FixUnreviewed), issueItem)
+func (m *material) readings() []reading {
+	parts := m.change.Parts()
+	fixed := prompt.Batches(m.toConfirm, issueItem)
 	readings := make([]reading, max(len(parts), len(fixed)))
 	for i := range readings {
 		readings[i] = reading{share: share{index: i, count: len(readings)}, part: change.Part{Files: []string{}}, toConfirm: []protocol.Item{}}
@@ -82,16 +82,29 @@ func (r *round) readings() []reading {
 	return readings
 }
 
-func (r *round) read(ctx context.Context, given reading) ([]opinion, error) {
-	shared := prompt.Render(prompt.Review{
-		Setting: r.job, Round: r.number, Whole: r.loop.Whole && !r.delta, Delta: r.delta, Part: given.index + 1, Parts: given.count,
-		Diff: given.part.Diff(), LeftOut: r.change.Reasons(), NewPackages: r.unseenPackages, Fixed: given.toConfirm,
-		Settled: r.issuesIn(issue.Fixed, issue.Informational, issue.Withdrawn, issue.Dismissed),
+// sharedPrompt is what every reviewer of one reading is told first.
+func (m *material) sharedPrompt(given reading) prompt.Prompt {
+	return prompt.Render(prompt.Review{
+		Setting: m.job, Round: m.number, Whole: m.loop.Whole && !m.delta, Delta: m.delta, Part: given.index + 1, Parts: given.count,
+		Diff: given.part.Diff(), LeftOut: m.change.Reasons(), NewPackages: m.unseenPackages, Fixed: given.toConfirm,
+		ByHand: m.isRecalling(), Standing: itemsOf(m.standing, issueItem),
+		Settled: m.issuesIn(issue.Fixed, issue.Deferred, issue.Informational, issue.Withdrawn, issue.Dismissed),
 	})
+}
+
+// blankOpinions has one for each reviewer, the second side's first.
+func (m *material) blankOpinions() []opinion {
 	opinions := []opinion{{side: issue.Second, focus: protocol.FocusAll}}
-	for _, focus := range r.team {
+	for _, focus := range m.team {
 		opinions = append(opinions, opinion{side: issue.First, focus: focus})
 	}
+	return opinions
+}
+
+func (r *round) read(ctx context.Context, given reading) ([]opinion, error) {
+	shared := r.sharedPrompt(given)
+	opinions := r.blankOpinions()
+	shown := slices.Concat(given.toConfirm, itemsOf(r.standing, issueItem))
 	cached := make(chan struct{})
 	markCached := sync.OnceFunc(func() { close(cached) })
 	if !r.Agents.Capabilities(r.seat(issue.First)).SharesPromptCache || len(shared.Text) < worthCacheBytes {
@@ -103,14 +116,15 @@ func (r *round) read(ctx context.Context, given reading) ([]opinion, error) {
 		question := r.reviewQuestion(*one, given, shared)
 		reviewers = append(reviewers, func() (err error) {
 			switch {
+			case one.side == issue.Second:
 			case one.focus == r.team[0]:
 				question.OnLife = markCached
 				defer markCached()
-			case one.side == issue.First:
+			default:
 				awaitCache(cached)
 			}
 			one.ReviewAnswer, err = r.Agents.Review(ctx, question)
-			one.Fixes = onlyAbout(given.toConfirm, one.Fixes)
+			one.Fixes = onlyAbout(shown, one.Fixes)
 			return err
 		})
 	}
@@ -132,14 +146,18 @@ func onlyAbout(shown []protocol.Item, words []protocol.FixCheck) []protocol.FixC
 }
 
 func (r *round) reviewQuestion(reviewer opinion, given reading, shared prompt.Prompt) calls.Question {
+	name := "review-" + string(reviewer.focus)
+	if reviewer.side == issue.First && reviewer.focus == protocol.FocusAll {
+		name = "review-quick" // The second side has this focus too.
+	}
 	question := calls.Question{
-		Key:   r.key(given.name("review-"+string(reviewer.focus), "-part"), nil),
+		Key:   r.key(given.name(name, "-part"), nil),
 		Label: given.name("review "+string(reviewer.focus), ", part "),
-		Role:  protocol.RoleReview, Seat: r.seat(reviewer.side), In: r.in, Shared: shared, Shows: given.part.Pieces(),
+		Role:  protocol.RoleReview, Seat: r.seat(reviewer.side), In: r.in, Shared: shared, Shows: given.part.Pieces(), ReadDirs: r.job.Installed,
 		Input: protocol.Input{Type: r.kind, Focus: reviewer.focus, Round: r.number, Files: given.part.Files, Fixed: given.toConfirm},
 	}
 	own := prompt.Focus{Setting: r.job, Focus: reviewer.focus}
-	if reviewer.side == issue.Second && r.Agents.Capabilities(question.Seat).SubAgents {
+	if reviewer.side == issue.Second && !r.settings.Quick && r.Agents.Capabilities(question.Seat).SubAgents {
 		own.Delegates = delegates
 		question.SubAgents = r.subAgents()
 	}

@@ -2,6 +2,7 @@ package run
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"twofold/internal/config"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
+	"twofold/internal/text"
 )
 
 // Call is the record of one agent call.
@@ -53,6 +55,28 @@ func (r Run) WithinBudget() error {
 		return &Stop{Outcome: result.Budget, Reason: fmt.Sprintf("The run has spent $%.2f, and its budget is $%.2f.", spent, budget)}
 	}
 	return nil
+}
+
+// Allows returns a *Stop unless the call with this key may be made. One that was begun before is counted already.
+func (r Run) Allows(key string) error {
+	if _, counted := r.Call(key); !counted && r.s.isOutOfCalls() {
+		return &Stop{Outcome: result.Budget, Reason: fmt.Sprintf("The run has made %s, and --max-calls is %d.", text.Count(len(r.s.Calls), "call"), r.s.Flags.MaxCalls)}
+	}
+	return r.WithinBudget()
+}
+
+func (s *state) isOutOfCalls() bool { return s.Flags.MaxCalls > 0 && len(s.Calls) >= s.Flags.MaxCalls }
+
+// higherLimits has the flags that would let a run go on which has stopped at its limits.
+func (r Run) higherLimits() (flags string) {
+	if r.s.isOutOfCalls() {
+		const oneMoreRound = 10
+		flags = fmt.Sprintf(" --max-calls %d", max(2*len(r.s.Calls), len(r.s.Calls)+oneMoreRound))
+	}
+	if r.WithinBudget() != nil {
+		flags += fmt.Sprintf(" --budget %.0f", math.Ceil(2*r.Spent().USD))
+	}
+	return flags
 }
 
 // LimitedUntil is when an agent's usage limit ends.

@@ -117,9 +117,9 @@ func (s *state) verdict() (result.Outcome, string) {
 	case s.subject() == Review:
 		return s.verdictOnFindings()
 	case s.Delivery.Done:
-		return result.Clean, fmt.Sprintf("QA and both sides signed off, and the change is merged into %s.%s", s.Into, s.ignoredRed())
+		return result.Clean, fmt.Sprintf("QA and both sides signed off, and the change is merged into %s.%s%s", s.Into, s.ignoredRed(), s.deferred())
 	}
-	return result.Clean, fmt.Sprintf("QA and both sides signed off. The change waits on the branch %s.%s", s.Branch, s.ignoredRed())
+	return result.Clean, fmt.Sprintf("QA and both sides signed off. The change waits on the branch %s.%s%s", s.Branch, s.ignoredRed(), s.deferred())
 }
 
 func (s *state) verdictOnFindings() (result.Outcome, string) {
@@ -131,10 +131,22 @@ func (s *state) verdictOnFindings() (result.Outcome, string) {
 		}
 	}
 	if len(standing) > 0 {
-		return result.Clean, fmt.Sprintf("The review left %s open or disputed, none of them %s or worse.", count, s.Target.FailOn)
+		return result.Clean, fmt.Sprintf("The review left %s open or disputed, none of them %s or worse.%s", count, s.Target.FailOn, s.deferred())
+	}
+	if deferred := s.deferred(); deferred != "" {
+		return result.Clean, "No issue is open." + deferred
 	}
 	if s.subject() == ReadOnlyReview && len(s.issuesIn(issue.StageChange, issue.Dismissed)) > 0 {
 		return result.Clean, "No issue is left but those that you dismissed."
 	}
 	return result.Clean, "Both sides signed off."
+}
+
+// deferred is a sentence to follow a verdict, or empty.
+func (s *state) deferred() string {
+	issues := s.issuesWhere(func(one issue.Issue) bool { return one.State == issue.Deferred })
+	if len(issues) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Deferred for you to look at: %s.", text.Count(len(issues), "issue"))
 }

@@ -8,6 +8,7 @@ import (
 
 	"twofold/internal/config"
 	"twofold/internal/memory"
+	"twofold/internal/protocol"
 	"twofold/internal/result"
 )
 
@@ -77,10 +78,15 @@ func (s *state) mayBeJudgedAgain() bool {
 
 // Flags are the settings that a command line gave. Zero means that none did.
 type Flags struct {
-	Rounds int      `json:"rounds,omitempty"`
-	Jobs   int      `json:"jobs,omitempty"`
-	Budget float64  `json:"budget,omitempty"`
-	Checks []string `json:"checks,omitempty"`
+	Rounds int     `json:"rounds,omitempty"`
+	Jobs   int     `json:"jobs,omitempty"`
+	Budget float64 `json:"budget,omitempty"`
+	// MaxCalls bounds the calls of the whole run.
+	MaxCalls int `json:"max_calls,omitempty"`
+	// Quick is a pointer, since --quick=false wins over a file too.
+	Quick  *bool            `json:"quick,omitempty"`
+	Focus  []protocol.Focus `json:"focus,omitempty"`
+	Checks []string         `json:"checks,omitempty"`
 	// IgnoreRed lets a check that is red on the base gate nothing.
 	IgnoreRed    bool   `json:"ignore_red,omitempty"`
 	CommitPrefix string `json:"commit_prefix,omitempty"`
@@ -97,6 +103,11 @@ func (c FlagsGiven) applyTo(s *state) error {
 	s.Flags.Jobs = cmp.Or(c.Jobs, s.Flags.Jobs)
 	s.Flags.Budget = cmp.Or(c.Budget, s.Flags.Budget)
 	s.Flags.CommitPrefix = cmp.Or(c.CommitPrefix, s.Flags.CommitPrefix)
+	s.Flags.MaxCalls = cmp.Or(c.MaxCalls, s.Flags.MaxCalls)
+	s.Flags.Quick = cmp.Or(c.Quick, s.Flags.Quick)
+	if c.Focus != nil {
+		s.Flags.Focus = c.Focus
+	}
 	s.KeepRounds = s.KeepRounds || c.KeepRounds
 	s.obeyFlags()
 	if c.Rounds > 0 {
@@ -121,6 +132,13 @@ func (s *state) obeyFlags() {
 	s.Config.Jobs = cmp.Or(s.Flags.Jobs, s.Config.Jobs)
 	s.Config.Budget = cmp.Or(s.Flags.Budget, s.Config.Budget)
 	s.Config.CommitPrefix = cmp.Or(s.Flags.CommitPrefix, s.Config.CommitPrefix)
+	if s.Flags.Focus != nil {
+		s.Config.Focus = s.Flags.Focus
+		s.Config.Quick = false
+	}
+	if s.Flags.Quick != nil {
+		s.Config.Quick = *s.Flags.Quick
+	}
 }
 
 // Relocated says that another checkout goes on with the run, whose own has been moved or removed.

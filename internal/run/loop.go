@@ -34,6 +34,8 @@ type Loop struct {
 	Reviewers [][2]config.Seat `json:"reviewers,omitempty"`
 	// Judging is the commit of the round under way.
 	Judging git.ID `json:"judging,omitempty"`
+	// FoldsCopies is false in a round that the first release began, whose stored answers speak of every copy.
+	FoldsCopies bool `json:"folds_copies,omitempty"`
 	// Outdated says that a person has asked for more since that round began.
 	Outdated bool `json:"outdated,omitempty"`
 	// Reported lists the issues that a finished review left standing. They are neither fixed nor waited for until a person decides them.
@@ -64,6 +66,9 @@ func (l Loop) clone() Loop {
 	l.Fixes = slices.Clone(l.Fixes)
 	return l
 }
+
+// IsQuick says that the first side was one reviewer in the last round, like the second.
+func (l Loop) IsQuick() bool { return slices.Contains(l.Team, protocol.FocusAll) }
 
 func (l *Loop) dropRound() {
 	l.Judging = ""

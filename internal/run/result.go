@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"twofold/internal/issue"
 	"twofold/internal/result"
 )
 
@@ -18,9 +17,9 @@ func (r Run) Result() result.Result {
 		Merged: r.Subject() == Task && s.Delivery.Done, Branch: string(s.Branch), Base: string(s.Base), Head: string(r.Head()),
 		Rounds: s.Loop.Rounds, Usage: r.Spent(), Next: r.NextCommand(), Checks: s.Gate.Checks, QA: s.Gate.QA, Notes: s.notes(),
 		Revisions: r.SaidRevisions(), Assumptions: s.Assumptions, PlanQuestions: r.Build().Questions, Diffstat: r.diffstat(),
-		NotChecked: s.unchecked(), NewPackages: s.Loop.NewPackages,
+		Quick: s.Loop.IsQuick(), Recalls: s.Recalled.Run, NotChecked: s.unchecked(), NewPackages: s.Loop.NewPackages,
 		NotReviewed: append([]string{}, slices.Sorted(maps.Keys(s.Loop.NotReviewed))...), NotReviewedWhy: s.Loop.NotReviewed,
-		Issues: append([]issue.Issue{}, s.Issues...), Decisions: s.Decisions, Reviewers: []string{}, Calls: []result.Call{},
+		Issues: r.IssuesForAPerson(), Decisions: s.Decisions, Reviewers: []string{}, Calls: []result.Call{},
 	}
 	story.Usage.USD = math.Round(story.Usage.USD*1e6) / 1e6
 	if s.Worktrees[0].Made {

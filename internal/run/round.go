@@ -15,7 +15,9 @@ import (
 type RoundBegan struct{}
 
 func (RoundBegan) applyTo(s *state) error {
-	s.activeLoop().Judging = s.headUnderReview()
+	loop := s.activeLoop()
+	loop.Judging = s.headUnderReview()
+	loop.FoldsCopies = true
 	return nil
 }
 
@@ -66,7 +68,7 @@ func (r Run) TriageRules() triage.Rules { return r.s.triageRules() }
 
 func (s *state) triageRules() triage.Rules {
 	seats := s.Config.Roles.Reviewers
-	rules := triage.Rules{FixMinor: s.Config.FixMinor, Agents: [2]string{seats[0].Agent(), seats[1].Agent()}}
+	rules := triage.Rules{FixMinor: s.Config.FixMinor, AskFrom: s.Config.AskFrom, Agents: [2]string{seats[0].Agent(), seats[1].Agent()}}
 	for _, earlier := range s.issuesOf(s.stage()) {
 		rules.Earlier = append(rules.Earlier, earlier.ID)
 	}
@@ -83,6 +85,9 @@ type RoundEnded struct {
 	// Holding has the ids of the fixes that both sides confirmed.
 	Holding map[string]bool
 	QA      *protocol.QAAnswer
+	// Tree is that of the commit, and Rules are those that its reviewers were given.
+	Tree  git.ID
+	Rules RulesSeen
 }
 
 func (c RoundEnded) applyTo(s *state) error {
@@ -90,7 +95,10 @@ func (c RoundEnded) applyTo(s *state) error {
 	if loop.Judging != s.headUnderReview() || s.hasQA() && c.QA == nil {
 		return impossible("end a round that has not judged its head")
 	}
-	s.Issues = triage.Carry(s.Issues, triage.Triage(c.Findings, s.triageRules()), s.stage(), c.Holding)
+	rules := s.triageRules()
+	raised := triage.Cure(triage.Triage(c.Findings, rules), Run{s}.Recalled().Findings, c.Holding)
+	s.Issues = triage.Carry(s.Issues, raised, s.stage(), c.Holding, rules)
+	s.see(c.Tree, c.Rules)
 	loop.Type = c.Type
 	loop.Team = c.Team
 	loop.Rounds++

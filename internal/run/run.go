@@ -59,8 +59,12 @@ type state struct {
 
 	Detection Detection `json:"detection,omitzero"`
 
-	Build    *Build   `json:"build,omitempty"`
-	Target   *Target  `json:"target,omitempty"`
+	Build  *Build          `json:"build,omitempty"`
+	Target *Target         `json:"target,omitempty"`
+	Intent protocol.Intent `json:"intent,omitzero"`
+	// Recalled is what a review takes over from an earlier one, and Seen what a later one may take from it.
+	Recalled Recalled `json:"recalled,omitzero"`
+	Seen     Seen     `json:"seen,omitzero"`
 	Loop     Loop     `json:"loop"`
 	Gate     Gate     `json:"gate"`
 	Delivery Delivery `json:"delivery"`

@@ -1,9 +1,6 @@
 package run
 
 import (
-	"fmt"
-	"math"
-
 	"twofold/internal/fault"
 	"twofold/internal/result"
 )
@@ -76,7 +73,7 @@ func (r Run) NextCommand() string {
 	case ForOwnReview:
 		return "twofold merge " + id + " --force"
 	case ForBudget:
-		return fmt.Sprintf("twofold resume %s --budget %.0f", id, math.Ceil(2*max(r.s.Config.Budget, r.Spent().USD)))
+		return "twofold resume " + id + r.higherLimits()
 	case ForRedOK:
 		return "twofold resume " + id + " --red-ok"
 	case ForMerge:

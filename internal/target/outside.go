@@ -32,8 +32,8 @@ func (r *resolver) takeFromOutside(given, realPath string) (name string, err err
 		return "", refuse("is a folder", "name the documents in it one by one; to review code, run the review in its own repository")
 	case !change.IsDocument(filepath.Base(realPath)):
 		return "", refuse("is not a document such as a .md or .txt file", "run the review in its own repository, or copy it into this one; it need not be committed")
-	case r.asked.Commit != "":
-		return "", refuse("so in no commit", "leave out --commit")
+	case r.OfCommit:
+		return "", refuse("so in no commit", "leave out --commit and --head")
 	}
 	file, err := outside.Read(realPath)
 	if err != nil {

@@ -4,6 +4,8 @@ package target
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"twofold/internal/change"
 	"twofold/internal/fault"
@@ -20,14 +22,17 @@ type Selection struct {
 	Base        string
 	Uncommitted bool
 	Commit      string
-	Type        protocol.TargetType
-	NoFix       bool
-	FailOn      protocol.Severity
+	// Head takes the place of the checkout.
+	Head   string
+	Type   protocol.TargetType
+	NoFix  bool
+	FailOn protocol.Severity
 }
 
 // Resolved is a selection as commits.
 type Resolved struct {
 	run.ReviewOrder
+	Place run.Placed
 	Files []string
 	// Warnings say what the user may expect to be reviewed or trusted, and is not.
 	Warnings []string
@@ -40,9 +45,10 @@ type Located struct{ resolver }
 func Locate(ctx context.Context, repo git.Repo, selection Selection) (*Located, error) {
 	located := &Located{resolver{repo: repo, asked: selection}}
 	r := &located.resolver
-	r.NoFix = selection.NoFix
+	r.NoFix = selection.NoFix || selection.Head != ""
+	r.OfCommit = selection.Commit != "" || selection.Head != ""
 	r.FailOn = selection.FailOn
-	r.Whole = len(selection.Paths) > 0 && selection.Base == "" && selection.Commit == "" && !selection.Uncommitted
+	r.Whole = len(selection.Paths) > 0 && selection.Base == "" && !r.OfCommit && !selection.Uncommitted
 	for _, step := range []func(context.Context) error{r.findPaths, r.readCheckout, r.findBase, r.trust, r.span} {
 		if err := step(ctx); err != nil {
 			return nil, err
@@ -65,7 +71,7 @@ func (l *Located) TrustedCommit() git.ID {
 // Resolve snapshots the target, and refuses one with too much to read, or nothing. exclude holds gitignore patterns.
 func (l *Located) Resolve(ctx context.Context, exclude []string) (_ Resolved, err error) {
 	span := change.Span{From: l.From, To: l.Snapshot, Paths: l.Paths, Base: l.Base, Exclude: exclude}
-	if l.asked.Commit != "" {
+	if l.OfCommit {
 		_, err = l.load(ctx, span)
 	} else {
 		err = l.ofCheckout(ctx, span)
@@ -93,8 +99,36 @@ func (r *resolver) readCheckout(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.history, err = readHistory(ctx, r.repo, r.head, r.Into)
+	r.Place = run.Placed{Tip: r.head, Branch: r.Into}
+	if r.asked.Head != "" {
+		r.Place, err = r.placeOf(ctx, r.asked.Head)
+		if err != nil {
+			return err
+		}
+		r.Snapshot = r.Place.Tip
+	}
+	r.history, err = readHistory(ctx, r.repo, r.Place.Tip, r.Place.Branch)
 	return err
+}
+
+// placeOf finds a revision's commit, and the local branch that it names or whose tip it is, the current one first.
+func (r *resolver) placeOf(ctx context.Context, rev string) (place run.Placed, err error) {
+	place.Tip, err = commitNamed(ctx, r.repo, rev)
+	if err != nil {
+		return place, err
+	}
+	refs, err := r.repo.Branches(ctx)
+	refs = slices.DeleteFunc(refs, func(ref git.Ref) bool { return ref.Remote != "" || ref.Tip != place.Tip })
+	for _, name := range []git.Branch{git.Branch(strings.TrimPrefix(rev, "refs/heads/")), r.Into} {
+		if slices.ContainsFunc(refs, func(ref git.Ref) bool { return ref.Branch == name }) {
+			place.Branch = name
+			return place, err
+		}
+	}
+	if len(refs) == 1 {
+		place.Branch = refs[0].Branch
+	}
+	return place, err
 }
 
 func (r *resolver) findBase(ctx context.Context) (err error) {
@@ -104,7 +138,7 @@ func (r *resolver) findBase(ctx context.Context) (err error) {
 		return r.ofCommit(ctx)
 	case r.asked.Base != "":
 		start, err = r.history.forkFrom(ctx, r.asked.Base)
-	case r.head == "" || r.asked.Uncommitted || r.Whole:
+	case r.Place.Tip == "" || r.asked.Uncommitted || r.Whole:
 		start = fork{commit: r.head}
 	default:
 		start, err = r.history.ownFork(ctx)
@@ -113,6 +147,9 @@ func (r *resolver) findBase(ctx context.Context) (err error) {
 	r.Title = "the uncommitted work"
 	if start.from != "" {
 		r.Title = "the change since " + start.from
+	}
+	if r.asked.Head != "" {
+		r.Title = r.asked.Head + " since " + cmp.Or(start.from, start.commit.Short())
 	}
 	return err
 }
@@ -123,7 +160,10 @@ func (r *resolver) ofCommit(ctx context.Context) (err error) {
 		return err
 	}
 	r.Title = "commit " + r.Snapshot.Short()
-	r.NoFix = r.NoFix || r.Snapshot != r.head
+	if r.Snapshot != r.head {
+		r.NoFix = true
+		r.Place = run.Placed{Tip: r.Snapshot}
+	}
 	r.Base, err = r.repo.FirstParent(ctx, r.Snapshot)
 	if err != nil || r.Base == "" {
 		return err

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"twofold/internal/change"
 	"twofold/internal/run"
 	"twofold/internal/safefile"
 )
@@ -47,19 +46,4 @@ func (b *builder) writeProposal(ahead int) error {
 		return err
 	}
 	return b.Journal.Apply(run.PlanProposed{File: file})
-}
-
-// callsAhead counts the coders, QA and one round of review that finds nothing.
-func callsAhead(current run.Run) int {
-	subtasks := current.Build().Plan()
-	team := current.Config().Focus
-	if len(team) == 0 {
-		var files []string
-		for _, subtask := range subtasks {
-			files = append(files, subtask.Files()...)
-		}
-		team = change.TeamFor(change.TypeOf(files), files, true)
-	}
-	const qaAndSecondSide = 2
-	return len(subtasks) + len(team) + qaAndSecondSide
 }

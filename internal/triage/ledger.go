@@ -13,8 +13,8 @@ const maxTries = 2
 
 // Carry brings a run's issues up to date after a round of one stage. It settles the fixes that the round
 // looked at, and gives each raised issue either a new id or that of the earlier issue that it repeats.
-func Carry(earlier, raised []issue.Issue, stage issue.Stage, holding map[string]bool) []issue.Issue {
-	l := &ledger{earlier: earlier, issues: slices.Clone(earlier), holding: holding, dismissals: DismissalsIn(earlier, stage), reopened: map[int]bool{}}
+func Carry(earlier, raised []issue.Issue, stage issue.Stage, holding map[string]bool, rules Rules) []issue.Issue {
+	l := &ledger{rules: rules, earlier: earlier, issues: slices.Clone(earlier), holding: holding, dismissals: DismissalsIn(earlier, stage), reopened: map[int]bool{}}
 	for i, old := range earlier {
 		if old.Stage == stage && old.State == issue.FixUnreviewed {
 			l.issues[i] = afterConfirmation(old, holding[old.ID])
@@ -30,6 +30,7 @@ func Carry(earlier, raised []issue.Issue, stage issue.Stage, holding map[string]
 // ledger is a run's issues while a round is entered. An issue has the same place in earlier and in issues.
 type ledger struct {
 	earlier, issues []issue.Issue
+	rules           Rules
 	// holding has the ids of the fixes that the round confirmed.
 	holding    map[string]bool
 	dismissals Dismissals
@@ -56,7 +57,7 @@ func (l *ledger) enter(fresh issue.Issue) {
 		l.add(fresh)
 	case how == linked && (old.State == issue.Fixed || l.holding[old.ID]):
 		// The fix worked and is now objected to. It stays on record, whatever a person decides.
-		l.add(asQuestion(fresh, "this goes back on the fix of issue "+old.ID+": "+old.Title))
+		l.add(l.rules.dispute(fresh, "this goes back on the fix of issue "+old.ID+": "+old.Title))
 	case !l.reopened[at]:
 		old.Findings = l.issues[at].Findings // It may have absorbed some in this round.
 		l.issues[at] = reopen(old, fresh)
@@ -86,9 +87,9 @@ func (l *ledger) besideDismissed(dismissed, fresh issue.Issue, how likeness) iss
 	case !fresh.State.Unsettled():
 		return fresh
 	case worse && issue.Fingerprint(fresh.Finding) == issue.Fingerprint(dismissed.Finding):
-		return asQuestion(fresh, "it is rated worse than issue "+dismissed.ID+", which has the same title and was dismissed")
+		return l.rules.dispute(fresh, "it is rated worse than issue "+dismissed.ID+", which has the same title and was dismissed")
 	case takenForIt && !worse:
-		return asQuestion(fresh, "one side takes it for issue "+dismissed.ID+", which was dismissed, and the other does not")
+		return l.rules.dispute(fresh, "one side takes it for issue "+dismissed.ID+", which was dismissed, and the other does not")
 	}
 	return fresh
 }

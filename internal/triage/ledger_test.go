@@ -47,14 +47,14 @@ func TestCarry(t *testing.T) {
 		"or yields to":              {issue.Dismissed, 0, false, answered(protocol.Withdraw), []issue.State{issue.Dismissed}},
 		"but hides nothing worse":   {issue.Dismissed, 0, false, linked(protocol.Critical), []issue.State{issue.Dismissed, issue.Open}},
 	} {
-		earlier := triage.Carry(nil, triage.Triage([]issue.Finding{raised("a", issue.First, protocol.Medium)}, triage.Rules{}), issue.StageChange, nil)
+		earlier := triage.Carry(nil, triage.Triage([]issue.Finding{raised("a", issue.First, protocol.Medium)}, triage.Rules{}), issue.StageChange, nil, triage.Rules{})
 		earlier[0].State, earlier[0].Tries = c.state, c.tries
 		var fresh []issue.Issue
 		if c.fresh != nil {
 			fresh = triage.Triage([]issue.Finding{*c.fresh}, triage.Rules{})
 		}
 		var got []issue.State
-		for _, carried := range triage.Carry(earlier, fresh, issue.StageChange, map[string]bool{"1": c.holds}) {
+		for _, carried := range triage.Carry(earlier, fresh, issue.StageChange, map[string]bool{"1": c.holds}, triage.Rules{}) {
 			got = append(got, carried.State)
 		}
 		if !slices.Equal(got, c.want) {
@@ -64,11 +64,11 @@ func TestCarry(t *testing.T) {
 }
 
 func TestNoAccountOfAReversalIsFixedUnasked(t *testing.T) {
-	earlier := triage.Carry(nil, triage.Triage([]issue.Finding{raised("a", issue.First, protocol.High)}, triage.Rules{}), issue.StageChange, nil)
+	earlier := triage.Carry(nil, triage.Triage([]issue.Finding{raised("a", issue.First, protocol.High)}, triage.Rules{}), issue.StageChange, nil, triage.Rules{})
 	earlier[0].State = issue.Fixed
 	repeat, reversal := raised("a", issue.First, protocol.High), raised("b", issue.Second, protocol.Medium, sameAs("1"))
 	fresh := triage.Triage([]issue.Finding{repeat, reversal}, triage.Rules{Earlier: []string{"1"}})
-	carried := triage.Carry(earlier, fresh, issue.StageChange, nil)
+	carried := triage.Carry(earlier, fresh, issue.StageChange, nil, triage.Rules{})
 	if len(carried) != 2 || carried[0].State != issue.NeedsDecision || carried[1].State != issue.NeedsDecision {
 		t.Errorf("got %+v, want two questions", carried)
 	}
@@ -76,7 +76,7 @@ func TestNoAccountOfAReversalIsFixedUnasked(t *testing.T) {
 
 // onlyIssue is a run's issues after a round that raised one finding.
 func onlyIssue(finding issue.Finding, state issue.State) []issue.Issue {
-	issues := triage.Carry(nil, triage.Triage([]issue.Finding{finding}, triage.Rules{}), issue.StageChange, nil)
+	issues := triage.Carry(nil, triage.Triage([]issue.Finding{finding}, triage.Rules{}), issue.StageChange, nil, triage.Rules{})
 	issues[0].State = state
 	return issues
 }
@@ -87,7 +87,7 @@ func TestADismissedFindingIsNotFixedThroughItsTwin(t *testing.T) {
 		dismissed := raised("m", issue.First, protocol.High)
 		twin := raised(twinName, issue.Second, protocol.High, sameAs("m"))
 		fresh := triage.Triage([]issue.Finding{dismissed, twin}, triage.Rules{})
-		carried := triage.Carry(onlyIssue(dismissed, issue.Dismissed), fresh, issue.StageChange, nil)
+		carried := triage.Carry(onlyIssue(dismissed, issue.Dismissed), fresh, issue.StageChange, nil, triage.Rules{})
 		if len(carried) != 2 || carried[1].State != issue.NeedsDecision {
 			t.Errorf("beside %s: got %+v, want a question", twinName, carried)
 		}
@@ -97,13 +97,13 @@ func TestADismissedFindingIsNotFixedThroughItsTwin(t *testing.T) {
 func TestATitleDoesNotHideALinkToADismissedIssue(t *testing.T) {
 	namesake := raised("a", issue.First, protocol.High)
 	dismissed := triage.Triage([]issue.Finding{raised("b", issue.First, protocol.High)}, triage.Rules{})
-	earlier := triage.Carry(onlyIssue(namesake, issue.FixUnreviewed), dismissed, issue.StageChange, nil)
+	earlier := triage.Carry(onlyIssue(namesake, issue.FixUnreviewed), dismissed, issue.StageChange, nil, triage.Rules{})
 	earlier[0].State = issue.FixUnreviewed
 	earlier[1].State = issue.Dismissed
 	later := raised("a", issue.Second, protocol.High, sameAs("2"), replied(protocol.Maintain))
 	later.Line += 40
 	later.Detail = "another call"
-	carried := triage.Carry(earlier, triage.Triage([]issue.Finding{later}, triage.Rules{}), issue.StageChange, map[string]bool{"1": true})
+	carried := triage.Carry(earlier, triage.Triage([]issue.Finding{later}, triage.Rules{}), issue.StageChange, map[string]bool{"1": true}, triage.Rules{})
 	if len(carried) != 3 || carried[2].State != issue.NeedsDecision {
 		t.Errorf("got %+v, want a question", carried)
 	}
@@ -114,7 +114,7 @@ func TestAChosenFixOutlastsARoundThatRaisesItsIssueAgain(t *testing.T) {
 	earlier := onlyIssue(finding, issue.Open)
 	earlier[0].Decision = &issue.Decision{Action: issue.Take, Side: issue.Second}
 	earlier[0].Fix = "the chosen one"
-	carried := triage.Carry(earlier, triage.Triage([]issue.Finding{finding}, triage.Rules{}), issue.StageChange, nil)
+	carried := triage.Carry(earlier, triage.Triage([]issue.Finding{finding}, triage.Rules{}), issue.StageChange, nil, triage.Rules{})
 	if len(carried) != 1 || carried[0].Fix != "the chosen one" {
 		t.Errorf("got %+v", carried)
 	}

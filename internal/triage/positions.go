@@ -41,6 +41,9 @@ func voiceOf(side issue.Side, findings []issue.Finding) issue.Position {
 
 func raiserVoice(f issue.Finding) issue.Position {
 	voice := issue.Position{Stance: issue.Raise, Severity: f.Severity, Fix: f.Fix, Reason: f.Detail}
+	if f.Outside != "" {
+		voice.Reason += "\n\nThis rests on knowledge from outside the repository: " + f.Outside
+	}
 	if f.Reply != nil {
 		voice.Stance = f.Reply.Stance
 		if f.Reply.Reason != "" {

@@ -171,7 +171,7 @@ func TestRoundsLoseNoFindingAndKeepIDs(t *testing.T) {
 		for _, prefix := range []string{"f", "g", "h"} {
 			findings := round(t, prefix)
 			raised := triage.Triage(findings, rules(t))
-			all, issues = append(all, findings...), triage.Carry(issues, raised, issue.StageChange, map[string]bool{"1": oneOf(t, true, false)})
+			all, issues = append(all, findings...), triage.Carry(issues, raised, issue.StageChange, map[string]bool{"1": oneOf(t, true, false)}, triage.Rules{})
 			home := homes(t, all, issues)
 			for _, fresh := range raised {
 				if state := issues[home[fresh.Findings[0].ID]].State; fresh.State.Unsettled() && !state.Unsettled() && state != issue.Dismissed {

@@ -11,10 +11,24 @@ import (
 // Rules are the settings that triage depends on.
 type Rules struct {
 	FixMinor bool
+	// AskFrom is the least severity at which a dispute or a trade-off stops a run. Empty is medium.
+	AskFrom protocol.Severity
 	// Agents names the two sides in positions.
 	Agents [2]string
 	// Earlier has the ids of earlier rounds' issues. Findings that are linked to the same one belong together.
 	Earlier []string
+}
+
+// asksLess says that the user has raised ask_from.
+func (r Rules) asksLess() bool { return r.AskFrom.Rank() > protocol.Medium.Rank() }
+
+// dispute leaves an issue on which no fix is agreed to a person: now, or when they get to it.
+func (r Rules) dispute(one issue.Issue, why string) issue.Issue {
+	one = asQuestion(one, why)
+	if r.asksLess() && one.Severity.Rank() < r.AskFrom.Rank() {
+		one.State = issue.Deferred
+	}
+	return one
 }
 
 // Triage groups one round's findings into issues, most severe first and as yet without ids.
@@ -40,16 +54,16 @@ func Disputes(findings []issue.Finding, rules Rules) (disputes [][]issue.Finding
 	return disputes
 }
 
-// mostSevereFirst breaks ties by content, so that neither order nor side decides anything.
+// mostSevereFirst puts an original before its copies, and breaks other ties by content, so that neither order nor side decides anything.
 func mostSevereFirst(a, b issue.Finding) int {
 	return cmp.Or(
-		raiserSeverity(b).Rank()-raiserSeverity(a).Rank(),
+		raiserSeverity(b).Rank()-raiserSeverity(a).Rank(), cmp.Compare(a.CopyOf, b.CopyOf),
 		cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Title, b.Title),
 		cmp.Compare(a.Detail, b.Detail), cmp.Compare(a.Fix, b.Fix), cmp.Compare(a.ID, b.ID),
 	)
 }
 
-// linkedGroups splits findings into the connected groups of their same_as links, keeping their order.
+// linkedGroups splits findings into the connected groups of their copies and same_as links, keeping their order.
 func linkedGroups(findings []issue.Finding, earlier []string) [][]issue.Finding {
 	index := make(map[string]int, len(findings))
 	parent := make([]int, len(findings))
@@ -64,14 +78,20 @@ func linkedGroups(findings []issue.Finding, earlier []string) [][]issue.Finding 
 		}
 		return i
 	}
+	join := func(a, b int) {
+		a = root(a)
+		b = root(b)
+		parent[max(a, b)] = min(a, b)
+	}
 	for i, finding := range findings {
+		if original, isCopy := index[finding.CopyOf]; isCopy {
+			join(i, original)
+		}
 		if finding.Verdict == nil {
 			continue
 		}
 		if twin, ok := index[finding.Verdict.SameAs]; ok {
-			own := root(i)
-			other := root(twin)
-			parent[max(own, other)] = min(own, other)
+			join(i, twin)
 		} else if slices.Contains(earlier, finding.Verdict.SameAs) {
 			index[finding.Verdict.SameAs] = i
 		}
@@ -102,7 +122,7 @@ func judge(group []issue.Finding, rules Rules) issue.Issue {
 		}
 	}
 
-	fix, objection := agreement(standing, severities)
+	fix, objection := agreement(standing, severities[0] == severities[1] || rules.asksLess())
 	switch {
 	case slices.ContainsFunc(standing, func(f issue.Finding) bool { return f.Verdict == nil }):
 		return asQuestion(judged, "the other side gave no usable verdict")
@@ -113,7 +133,7 @@ func judge(group []issue.Finding, rules Rules) issue.Issue {
 		judged.Fix = fix.Fix
 		judged.FixKind = fix.FixKind
 	default:
-		return asQuestion(judged, objection)
+		return rules.dispute(judged, objection)
 	}
 	return judged
 }
@@ -130,17 +150,18 @@ func sideSeverities(findings []issue.Finding) (severities [2]protocol.Severity) 
 }
 
 // agreement returns the finding with the fix that both sides stand behind, or says what they do not agree on.
-func agreement(findings []issue.Finding, severities [2]protocol.Severity) (fix protocol.Finding, objection string) {
+func agreement(findings []issue.Finding, severityIsSettled bool) (fix protocol.Finding, objection string) {
 	switch {
 	case slices.ContainsFunc(findings, func(f issue.Finding) bool { return !confirmed(f) }):
 		return fix, "the sides do not agree that it is a problem"
-	case severities[0] != severities[1]:
+	case !severityIsSettled:
 		return fix, "the sides do not agree on how severe it is"
 	case slices.ContainsFunc(findings, func(f issue.Finding) bool { return f.FixKind == protocol.Tradeoff }):
 		return fix, "the fix is a trade-off"
 	}
 	for _, finding := range findings {
-		if agreed, ok := agreedFix(finding); ok {
+		// The verdict on a copy was about its original's fix.
+		if agreed, ok := agreedFix(finding); ok && finding.CopyOf == "" {
 			fix = finding.Finding
 			fix.Fix = agreed
 			return fix, ""

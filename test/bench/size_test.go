@@ -73,3 +73,14 @@ func promptBytes(world *rig.World, round int) (total float64) {
 	}
 	return total
 }
+
+func BenchmarkOneMoreLine(b *testing.B) {
+	report(b, "%-of-first-review", func() float64 {
+		world := changed(b, 50<<10)
+		world.Twofold(result.Clean, "review")
+		first := promptBytes(world, 1)
+		world.Write("file0.go", world.Read("file0.go")+"// One more line.\n")
+		world.Twofold(result.Clean, "review")
+		return 100 * promptBytes(world, 1) / first
+	})
+}

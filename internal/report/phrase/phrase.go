@@ -96,7 +96,7 @@ func Finding(f protocol.Finding) string {
 
 // States lists the states, those that need attention first.
 var States = []issue.State{
-	issue.NeedsDecision, issue.Open, issue.FixUnreviewed, issue.Fixed, issue.Informational, issue.Dismissed, issue.Withdrawn,
+	issue.NeedsDecision, issue.Open, issue.FixUnreviewed, issue.Deferred, issue.Fixed, issue.Informational, issue.Dismissed, issue.Withdrawn,
 }
 
 // Tally counts issues by state: "1 open, 2 fixed".
