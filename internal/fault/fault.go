@@ -38,6 +38,7 @@ const (
 	NothingToDo Kind = "nothing-to-do"
 	Conflict    Kind = "conflict"
 	Git         Kind = "git"
+	Forge       Kind = "forge"
 	State       Kind = "state"
 	Disk        Kind = "disk"
 	Internal    Kind = "internal"

@@ -66,6 +66,12 @@ type Result struct {
 	Revisions []protocol.Revision `json:"revisions,omitempty"`
 	// Follows is the merged run of which this is a follow-up.
 	Follows string `json:"follows,omitempty"`
+	// PR is the pull request that a task was delivered as, or that a review read.
+	PR *PullRequest `json:"pr,omitempty"`
+	// Issue is the number of the forge's issue that a task was taken from.
+	Issue int `json:"issue,omitempty"`
+	// Skipped lists what was said on the forge and was not taken, since its author has no write access.
+	Skipped []Skipped `json:"skipped,omitempty"`
 	// PlanFile is set while that file waits for a person's approval.
 	PlanFile    string                `json:"plan_file,omitempty"`
 	Assumptions []protocol.Assumption `json:"assumptions,omitempty"`
@@ -83,6 +89,20 @@ type Result struct {
 	Error   *fault.Error `json:"error,omitempty"`
 	// Notify is the command to tell of this result. It is set only by the process that has just brought the run to it.
 	Notify string `json:"-"`
+}
+
+// PullRequest is one on a forge. State is open, closed or merged, as last seen.
+type PullRequest struct {
+	Number int    `json:"number"`
+	URL    string `json:"url"`
+	State  string `json:"state,omitempty"`
+	Draft  bool   `json:"draft,omitempty"`
+}
+
+// Skipped is a comment that no agent was shown.
+type Skipped struct {
+	Author string `json:"author"`
+	URL    string `json:"url"`
 }
 
 // Subtask is one coder's share and what came of it.
