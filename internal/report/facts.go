@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"twofold/internal/forge"
 	"twofold/internal/issue"
 	"twofold/internal/protocol"
 	"twofold/internal/report/phrase"
@@ -68,6 +69,9 @@ func overview(run result.Result) []fact {
 // whereabouts says where the work is now.
 func whereabouts(run result.Result) []fact {
 	facts := []fact{{"Follows", run.Follows}, {"Plan", run.PlanFile}}
+	if run.PR != nil {
+		facts = append(facts, fact{"Pull request", phrase.Join(" ", run.PR.URL, "("+pullState(run)+")")})
+	}
 	if run.Merged {
 		facts = append(facts, fact{"Merged", cmp.Or(prefixed("into ", run.Into), "yes")})
 	}
@@ -76,6 +80,31 @@ func whereabouts(run result.Result) []fact {
 		facts = append(facts, fact{"Branch", run.Branch}, fact{"Worktree", run.Worktree})
 	}
 	return facts
+}
+
+// pullState is where the run's pull request stood when it was last seen.
+func pullState(run result.Result) string {
+	state := forge.State(run.PR.State)
+	switch {
+	case run.Merged:
+		return string(forge.Merged)
+	case state == forge.Merged || state == forge.Closed:
+		return string(state)
+	case run.PR.Draft:
+		return "draft"
+	}
+	return string(forge.Open)
+}
+
+func skippedTitle(run result.Result) string {
+	return fmt.Sprintf("Skipped, since the author has no write access (%d)", len(run.Skipped))
+}
+
+// skipped gives each comment that no agent was shown, with the flag that would take it.
+func skipped(run result.Result) []string {
+	return mapped(run.Skipped, func(one result.Skipped) string {
+		return fmt.Sprintf("%s (to take it, pass `--trust %s`)", phrase.Join(": ", one.Author, one.URL), text.ShellWord(one.Author))
+	})
 }
 
 func rounds(run result.Result) string {

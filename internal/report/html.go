@@ -29,6 +29,8 @@ type htmlPage struct {
 	Ending                 ending
 	Facts                  []htmlFact
 	NotReviewed            []string
+	SkippedTitle           string
+	Skipped                []string
 	Revisions, Assumptions []string
 	Checks                 []htmlCheck
 	Groups                 []htmlGroup
@@ -86,7 +88,8 @@ func writeHTML(w io.Writer, run result.Result, details Details) error {
 func htmlPageOf(run result.Result, details Details) htmlPage {
 	page := htmlPage{
 		Run: run, Style: template.CSS(pageStyle), Headline: headlineOf(run), Ending: endingOf(run), Facts: htmlFacts(overview(run)),
-		Tone:      map[string]string{"✓": "good", "!": "warn", "?": "warn", "…": "warn", "✗": "bad"}[headlineOf(run).Mark],
+		Tone:         map[string]string{"✓": "good", "!": "warn", "?": "warn", "…": "warn", "✗": "bad"}[headlineOf(run).Mark],
+		SkippedTitle: skippedTitle(run), Skipped: skipped(run),
 		Revisions: revisions(run), Assumptions: assumptions(run),
 		NotReviewed: notReviewed(run), Timeline: timeline(run), Costs: costByAgent(run.Calls),
 		Checks: mapped(run.Checks, func(c result.Check) htmlCheck { return htmlCheck{c, checkStatus(c)} }),

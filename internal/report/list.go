@@ -29,6 +29,10 @@ func standing(run result.Result) string {
 		return outcome + ", plan to approve"
 	case run.AwaitsAnswer():
 		return outcome + ", needs an answer"
+	case run.PR != nil && run.Kind == result.KindReview:
+		return fmt.Sprintf("%s, of pull request #%d", outcome, run.PR.Number)
+	case run.PR != nil:
+		return fmt.Sprintf("%s, %s pull request #%d", outcome, pullState(run), run.PR.Number)
 	case run.Kind == result.KindTask && run.Outcome == result.Clean && !run.Merged:
 		return outcome + ", unmerged"
 	}

@@ -1,11 +1,10 @@
 package report
 
 import (
+	"slices"
 	"strings"
-	"unicode"
 
 	"twofold/internal/report/phrase"
-	"twofold/internal/text"
 )
 
 // jobSummaryLimit leaves room for the closing note under the 1 MiB above which GitHub drops a job summary.
@@ -42,42 +41,35 @@ func (p *markdownPage) block(lines ...string) {
 }
 
 func (p *markdownPage) heading(level int, title string) {
-	p.block(strings.Repeat("#", level) + " " + escapeMarkdown(title))
+	line := inlineMarkdown(title)
+	if strings.HasSuffix(line, "}") {
+		line += zeroWidthEntity // Gitea reads braces at the end of a heading as HTML attributes.
+	}
+	p.block(strings.Repeat("#", level) + " " + line)
 }
 
 func (p *markdownPage) paragraph(line string) {
 	if !blank(line) {
-		p.block(escapeLineStart(escapeMarkdown(line)))
+		p.block(escapeLineStart(inlineMarkdown(line)))
 	}
 }
 
 func (p *markdownPage) quote(label, prose string) {
 	if label != "" {
-		p.block("**" + escapeMarkdown(label) + "**")
+		p.block("**" + inlineMarkdown(label) + "**")
 	}
-	lines := mapped(phrase.Lines(prose), func(line string) string {
-		// Indentation can be part of a suggested fix, and plain spaces would be dropped or start a code block.
-		line = strings.TrimRight(line, " ")
-		return strings.Repeat("&nbsp;", len(line)-len(strings.TrimLeft(line, " "))) + escapeLineStart(escapeMarkdown(line))
-	})
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace("> " + line)
-		if line != "" && i+1 < len(lines) && lines[i+1] != "" {
-			lines[i] += "  " // Keeps the line break.
-		}
-	}
-	p.block(lines...)
+	p.block(quoted(proseMarkdown(prose))...)
 }
 
 func (p *markdownPage) list(items []string) {
-	p.block(mapped(items, func(item string) string { return "- " + escapeLineStart(escapeMarkdown(item)) })...)
+	p.block(mapped(items, func(item string) string { return "- " + escapeLineStart(inlineMarkdown(item)) })...)
 }
 
 func (p *markdownPage) facts(facts []fact) {
 	var lines []string
 	for _, f := range facts {
 		if !blank(f.value) {
-			lines = append(lines, "- **"+f.name+":** "+escapeMarkdown(f.value))
+			lines = append(lines, "- **"+f.name+":** "+inlineMarkdown(f.value))
 		}
 	}
 	p.block(lines...)
@@ -87,67 +79,17 @@ func (p *markdownPage) code(language, lines string) {
 	if blank(lines) {
 		return
 	}
-	lines = strings.TrimRight(text.Printable(lines), "\n")
-	longest := 2
-	for ticks := range strings.FieldsFuncSeq(lines, func(r rune) bool { return r != '`' }) {
-		longest = max(longest, len(ticks))
+	block := fenced(language, lines)
+	if slices.ContainsFunc(block, isSlashCommand) {
+		block = quoted(block) // A bot reads the raw text, and knows nothing of fences.
 	}
-	// The parser of GitHub counts a fence only up to 255, so a longer run could still close it.
-	if longest >= 255 {
-		lines, longest = strings.ReplaceAll(lines, "```", "``` "), 3
-	}
-	fence := strings.Repeat("`", longest+1)
-	p.block(fence+language, lines, fence)
+	p.block(block...)
 }
 
 func (p *markdownPage) table(head []string, rows [][]string) {
 	if len(rows) == 0 {
 		return
 	}
-	row := func(cells []string) string { return "| " + strings.Join(mapped(cells, escapeMarkdown), " | ") + " |" }
+	row := func(cells []string) string { return "| " + strings.Join(mapped(cells, cellMarkdown), " | ") + " |" }
 	p.block(append([]string{row(head), strings.Repeat("|---", len(head)) + "|"}, mapped(rows, row)...)...)
-}
-
-// escapeMarkdown makes s one line that renders as itself: no markup, HTML, link, mention or issue reference.
-func escapeMarkdown(s string) string {
-	// GitHub finds mentions and references after it has undone escapes, so they are split instead.
-	const zeroWidthSpace = "&#8203;"
-	runes := []rune(" " + oneLine(s) + " ")
-	var out strings.Builder
-	for i := 1; i < len(runes)-1; i++ {
-		before, r, after := runes[i-1], runes[i], runes[i+1]
-		switch {
-		case r == '<':
-			out.WriteString("&lt;")
-		case r == '>':
-			out.WriteString("&gt;")
-		case r == '&':
-			out.WriteString("&amp;")
-		case r == '@':
-			out.WriteString("@" + zeroWidthSpace)
-		case r == '#' && unicode.IsDigit(after):
-			out.WriteString(`\#` + zeroWidthSpace)
-		case r == '_' && isWordRune(before) && isWordRune(after):
-			out.WriteRune(r)
-		case strings.ContainsRune("\\`*_[]#|~$", r), r == ':' && after == '/', r == '.' && i > 3 && strings.EqualFold(string(runes[i-3:i]), "www"):
-			out.WriteString(`\` + string(r))
-		default:
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// escapeLineStart keeps an escaped line from opening a list, a rule, a table or an underlined heading.
-func escapeLineStart(line string) string {
-	if line != "" && strings.ContainsRune("-+=:", rune(line[0])) {
-		return `\` + line
-	}
-	rest := strings.TrimLeft(line, "0123456789")
-	if rest != line && rest != "" && (rest[0] == '.' || rest[0] == ')') {
-		return strings.TrimSuffix(line, rest) + `\` + rest
-	}
-	return line
 }

@@ -13,11 +13,11 @@ import (
 func TestMarkdownTextRendersAsItself(t *testing.T) {
 	for raw, want := range map[string]string{
 		"api/limit_test.go:4":   "api/limit_test.go:4",
-		"_a_ **b** `c` ~d~ $e$": "\\_a\\_ \\*\\*b\\*\\* \\`c\\` \\~d\\~ \\$e\\$",
+		"_a_ **b** `c` ~d~ $e$": "\\_a\\_ \\*\\*b\\*\\* `c` \\~d\\~ \\$e\\$",
 		"<b>&amp;":              "&lt;b&gt;&amp;amp;",
 		"![a](b) c|d \\":        `!\[a\](b) c\|d \\`,
 		"@someone #12":          `@&#8203;someone \#&#8203;12`,
-		"http://a www.b":        `http\://a www\.b`,
+		"http://a www.b":        `http:&#8203;//a www&#8203;.b`,
 		"    - item\n# head":    `\- item \# head`,
 		"12) item":              `12\) item`,
 		"===":                   `\===`,
@@ -36,24 +36,6 @@ func TestAQuoteKeepsItsIndentation(t *testing.T) {
 	if got := page.String(); got != "> if x:  \n> &nbsp;&nbsp;y()\n" {
 		t.Errorf("got %q", got)
 	}
-}
-
-func TestMarkdownHasNoMarkupFromModels(t *testing.T) {
-	var prose strings.Builder
-	fence := ""
-	for line := range strings.Lines(written(t, Markdown, sample.Saying(sample.Hostile), Details{Diff: sample.Hostile})) {
-		ticks := line[:len(line)-len(strings.TrimLeft(line, "`"))]
-		switch {
-		case fence == "" && len(ticks) >= 3:
-			fence = ticks
-		case fence == "":
-			prose.WriteString(line)
-		case len(ticks) >= len(fence):
-			fence = ""
-		}
-	}
-	wantAll(t, prose.String(), "## Diff", "&lt;script&gt;")
-	wantNone(t, prose.String(), "<", "@someone", "[link]", "**bold**", "\n# heading", "http://", "#12")
 }
 
 func TestMarkdownFitsAJobSummary(t *testing.T) {

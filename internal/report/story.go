@@ -18,6 +18,7 @@ func tell(p page, run result.Result, details Details) {
 	tellStop(p, run)
 	tellList(p, "Notes", run.Notes)
 	tellList(p, "Not reviewed", notReviewed(run))
+	tellList(p, skippedTitle(run), skipped(run))
 	tellGates(p, run)
 	for _, g := range groups(run.Issues) {
 		p.heading(2, g.Title())

@@ -37,6 +37,7 @@ func Summary(w io.Writer, run result.Result) error {
 	}
 	s.failedGates()
 	s.section(fmt.Sprintf("Not reviewed (%d)", len(run.NotReviewed)), notReviewed(run))
+	s.section(skippedTitle(run), skipped(run))
 	s.section("Changed beyond the plan", unplanned(run))
 	if len(run.Notes) > 0 {
 		s.page.block("", "Notes")
