@@ -61,7 +61,7 @@ func (c *client) Issue(ctx context.Context, number int) (forge.Issue, error) {
 }
 
 func (c *client) IssueComments(ctx context.Context, number int) ([]forge.Comment, error) {
-	comments, err := list[comment](ctx, c, c.issuePath(number)+"/comments", nil)
+	comments, err := list[comment](ctx, c, reading(c.issuePath(number)+"/comments"), nil)
 	var result []forge.Comment
 	for _, one := range comments {
 		result = append(result, one.plain())
@@ -74,7 +74,7 @@ func (c *client) PullComments(ctx context.Context, number int) ([]forge.Comment,
 	if err != nil {
 		return nil, err
 	}
-	comments, err := list[comment](ctx, c, c.issuePath(number)+"/comments", nil)
+	comments, err := list[comment](ctx, c, reading(c.issuePath(number)+"/comments"), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -28,14 +28,16 @@ func (n numbered) id() int64 { return n.ID }
 type listed interface{ id() int64 }
 
 // list reads every page, and returns the items oldest first. It also suits a path that ignores paging.
-func list[Item listed](ctx context.Context, c *client, path string, filter url.Values) ([]Item, error) {
+func list[Item listed](ctx context.Context, c *client, asked request, filter url.Values) ([]Item, error) {
+	path := asked.path
 	query := url.Values{"limit": {strconv.Itoa(wantedPageSize)}}
 	maps.Copy(query, filter)
 	found := map[int64]Item{}
 	longestPage := 1
 	for page := 1; page <= maxPages; page++ {
 		query.Set("page", strconv.Itoa(page))
-		got, err := c.do(ctx, reading(path+"?"+query.Encode()))
+		asked.path = path + "?" + query.Encode()
+		got, err := c.do(ctx, asked)
 		if err != nil {
 			return nil, err
 		}

@@ -100,7 +100,10 @@ func (c *client) withLastCommit(ctx context.Context, ended forge.Pull) (forge.Pu
 
 // PullsFrom reads all of the repository's, since the API cannot filter them by head.
 func (c *client) PullsFrom(ctx context.Context, head forge.Head) ([]forge.Pull, error) {
-	all, err := list[pull](ctx, c, c.inRepository("/pulls"), url.Values{"state": {"all"}, "sort": {"oldest"}})
+	asked := reading(c.inRepository("/pulls"))
+	// A repository that Gitea still takes for empty has no such list.
+	asked.followsPush = true
+	all, err := list[pull](ctx, c, asked, url.Values{"state": {"all"}, "sort": {"oldest"}})
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ type newLineComment struct {
 }
 
 func (c *client) reviews(ctx context.Context, number int) ([]review, error) {
-	return list[review](ctx, c, c.pullPath(number)+"/reviews", nil)
+	return list[review](ctx, c, reading(c.pullPath(number)+"/reviews"), nil)
 }
 
 func (c *client) reviewPath(number int, of review) string {

@@ -52,7 +52,7 @@ func (c *client) SetStatus(ctx context.Context, commit git.ID, verdict forge.Sta
 
 func (c *client) FailedJobs(ctx context.Context, commit git.ID) ([]forge.Job, error) {
 	// The usual order is by the second, which leaves it open on which page a status falls.
-	statuses, err := list[status](ctx, c, c.statusesPath(commit), url.Values{"sort": {"highestindex"}})
+	statuses, err := list[status](ctx, c, reading(c.statusesPath(commit)), url.Values{"sort": {"highestindex"}})
 	if err != nil {
 		return nil, err
 	}

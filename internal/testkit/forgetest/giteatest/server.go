@@ -27,7 +27,8 @@ const (
 	startTimeout = 3 * time.Minute
 )
 
-// Pages are short, so that every test of a few items also tests paging.
+// Pages are short, so that every test of a few items also tests paging. A push is taken note of before it is answered,
+// since a busy machine could otherwise outlast the client's patience.
 const settings = `I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 RUN_MODE = prod
 [server]
@@ -53,6 +54,8 @@ ENABLE_FEDERATED_AVATAR = false
 ISSUE_INDEXER_TYPE = db
 [queue]
 TYPE = channel
+[queue.push_update]
+TYPE = immediate
 [cron]
 ENABLED = false
 [cron.update_checker]
