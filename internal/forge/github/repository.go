@@ -1,0 +1,94 @@
+package github
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"sync"
+
+	"twofold/internal/forge"
+	"twofold/internal/git"
+)
+
+type repositoryName struct {
+	FullName forge.Path `json:"full_name"`
+}
+
+type repository struct {
+	repositoryName
+	Parent        repositoryName `json:"parent"`
+	DefaultBranch git.Branch     `json:"default_branch"`
+	Permissions   struct {
+		Pull bool `json:"pull"`
+		Push bool `json:"push"`
+	} `json:"permissions"`
+}
+
+func (c *client) Repository(ctx context.Context) (forge.Repository, error) {
+	found, err := fetch[repository](ctx, c, get(c.path(""), "read the repository", readContents))
+	if err != nil {
+		return forge.Repository{}, err
+	}
+	// An Actions token gets no permissions, or all of them false. A user who can read this has at least pull.
+	isTold := found.Permissions.Pull
+	return forge.Repository{
+		Path:          found.FullName,
+		Parent:        found.Parent.FullName,
+		DefaultBranch: found.DefaultBranch,
+		CanPush:       found.Permissions.Push || !isTold,
+	}, nil
+}
+
+func (c *client) IsProtected(ctx context.Context, branch git.Branch) (bool, error) {
+	type protection struct {
+		Protected bool `json:"protected"`
+	}
+	path := c.path("/branches/" + url.PathEscape(string(branch)))
+	found, err := fetch[protection](ctx, c, get(path, "read the branch "+string(branch), readContents))
+	if forge.Is(err, forge.NotFound) {
+		return false, nil
+	}
+	return found.Protected, err
+}
+
+// ownerAssociation is the only one that proves write access: a MEMBER or a COLLABORATOR may only be able to read.
+const ownerAssociation = "OWNER"
+
+type role string
+
+var writingRoles = []role{"write", "maintain", "admin"}
+
+// writers remembers what GitHub said of each login, since one person writes many comments.
+type writers struct {
+	mutex sync.Mutex
+	roles map[string]role
+}
+
+func (c *client) CanWrite(ctx context.Context, author forge.Author) (bool, error) {
+	if author.Login == "" {
+		return false, nil
+	}
+	found, err := c.roleOf(ctx, author.Login)
+	if forge.Is(err, forge.Forbidden, forge.NotFound) {
+		return author.Association == ownerAssociation, nil
+	}
+	return slices.Contains(writingRoles, found), err
+}
+
+func (c *client) roleOf(ctx context.Context, login string) (role, error) {
+	type access struct {
+		Permission role `json:"permission"`
+	}
+	c.writers.mutex.Lock()
+	defer c.writers.mutex.Unlock()
+	if known, isKnown := c.writers.roles[login]; isKnown {
+		return known, nil
+	}
+	path := c.path("/collaborators/" + url.PathEscape(login) + "/permission")
+	found, err := fetch[access](ctx, c, get(path, "read the rights of "+login, readContents))
+	if err != nil {
+		return "", err
+	}
+	c.writers.roles[login] = found.Permission
+	return found.Permission, nil
+}
