@@ -55,7 +55,7 @@ func Default() Config {
 
 func defaultsWithoutAgents() Config {
 	return Config{
-		Rounds: 3, QARetries: 2, Jobs: 4,
+		Rounds: 3, QARetries: 2, Jobs: 4, AskFrom: protocol.Medium,
 		Prove: true, BuiltinSkills: true, Sandbox: true,
 		CallTimeout: Duration{30 * time.Minute}, CheckTimeout: Duration{30 * time.Minute},
 		Roles: Roles{

@@ -22,17 +22,11 @@ func (m *material) recall(ctx context.Context, span change.Span) {
 		m.change = edits
 		m.loop.NewPackages = earlier.Packages
 	}
-	isEdited := map[string]bool{}
-	for _, file := range edits.Files {
-		isEdited[file] = true
-	}
 	m.recalled = movedBy(edits, earlier.Findings)
 	for _, one := range triage.Triage(valuesOf(m.recalled), m.opening.TriageRules()) {
 		// Until the round ends, the issue goes by the id of a finding.
 		one.ID = one.Findings[0].ID
-		mayHaveChanged := err != nil || slices.ContainsFunc(one.Findings, func(f issue.Finding) bool {
-			return isEdited[f.File] || f.File == "" && len(edits.Files) > 0
-		})
+		mayHaveChanged := slices.ContainsFunc(one.Findings, func(f issue.Finding) bool { return slices.Contains(earlier.Doubted, f.ID) })
 		switch {
 		case one.State == issue.Withdrawn:
 		case mayHaveChanged:

@@ -2,6 +2,8 @@ package run
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -45,7 +47,11 @@ type Configured struct {
 func (c Configured) applyTo(s *state) error {
 	s.Config = c.Config
 	s.Config.Agents = maps.Clone(c.Config.Agents)
+	s.EnvDigests = map[string]string{}
 	for name, agent := range s.Config.Agents {
+		if len(agent.Env) > 0 {
+			s.EnvDigests[name] = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, agent.Env))) // Too short to tell a key by.
+		}
 		agent.Env = nil
 		s.Config.Agents[name] = agent
 	}

@@ -2,9 +2,7 @@ package run
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 
 	"twofold/internal/git"
 	"twofold/internal/issue"
@@ -19,7 +17,9 @@ type Recalled struct {
 	Commit git.ID `json:"commit,omitempty"`
 	// Findings have their verdicts and replies, and are triaged anew under this run's settings.
 	Findings []issue.Finding `json:"findings,omitempty"`
-	Rules    []RulesSeen     `json:"rules,omitempty"`
+	// Doubted has the ids of the findings whose files are no longer as they were when last judged.
+	Doubted []string    `json:"doubted,omitempty"`
+	Rules   []RulesSeen `json:"rules,omitempty"`
 	// Messages and Packages are those that reviewers have been told of.
 	Messages []string `json:"messages,omitempty"`
 	Packages []string `json:"packages,omitempty"`
@@ -54,6 +54,32 @@ func (r Run) SightFor(tree git.ID) Sight {
 	return r.s.Seen.First
 }
 
+// HasStandingIssues says that something is left to fix or to decide.
+func (r Run) HasStandingIssues() bool {
+	return slices.ContainsFunc(r.s.Issues, func(one issue.Issue) bool { return one.State.Unsettled() || one.State == issue.Deferred })
+}
+
+// Edits are those from a commit that was reviewed to the one that is to be.
+type Edits struct {
+	Changes []git.Change
+	// AreUnknown says that git no longer has the earlier commit.
+	AreUnknown bool
+}
+
+// touch says that the edits may have changed what one of the findings is about.
+func (e Edits) touch(findings []issue.Finding) bool {
+	return e.AreUnknown || slices.ContainsFunc(findings, func(f issue.Finding) bool {
+		return slices.ContainsFunc(e.Changes, func(c git.Change) bool { return f.File == "" || f.File == c.OldPath || f.File == c.Path })
+	})
+}
+
+func (e Edits) renamed(file string) string {
+	if at := slices.IndexFunc(e.Changes, func(c git.Change) bool { return c.OldPath == file }); at >= 0 {
+		return e.Changes[at].Path
+	}
+	return file
+}
+
 // Recalling has a review that has not begun build on an earlier one. Tree is its own, and Rules are the earlier one's, unchanged.
 type Recalling struct {
 	Earlier Run
@@ -61,6 +87,14 @@ type Recalling struct {
 	Related []Run
 	Tree    git.ID
 	Rules   RulesSeen
+	// SinceFirst and SinceLast lead from the earlier review's two sights to this one's head.
+	SinceFirst, SinceLast Edits
+}
+
+// carried is one issue of an earlier review, as its findings.
+type carried struct {
+	findings  []issue.Finding
+	isDoubted bool
 }
 
 func (c Recalling) applyTo(s *state) error {
@@ -69,132 +103,97 @@ func (c Recalling) applyTo(s *state) error {
 		return impossible("build on that review")
 	}
 	sight := c.Earlier.SightFor(c.Tree)
-	isUnchanged := sight.Tree == c.Tree
-	standing := earlier.standingAt(sight, isUnchanged)
+	standing, dismissed := c.withOtherDismissals(c.standing())
 	var numbers renumbering
-	s.Issues = numbers.settled(slices.Concat(earlier.Issues, c.dismissedElsewhere()), standing)
-	for _, one := range s.Issues {
-		if isDismissed(one) {
-			s.Decisions = append(s.Decisions, one.Ruling())
-		}
+	s.Issues = numbers.settled(slices.Concat(earlier.Issues, dismissed), standing, c.sinceSight())
+	for _, one := range s.issuesWhere(isDismissed) {
+		s.Decisions = append(s.Decisions, one.Ruling())
 	}
 	s.Recalled = Recalled{
 		Run: earlier.ID, Terms: s.terms(), Commit: sight.Commit, Rules: []RulesSeen{c.Rules},
 		Messages: earlier.Intent.Commits, Packages: earlier.Loop.NewPackages,
 	}
-	if isUnchanged {
+	if sight.Tree == c.Tree {
 		s.Recalled.Commit = s.head()
 	}
-	for _, findings := range standing {
-		s.Recalled.Findings = append(s.Recalled.Findings, numbers.group(findings, 1)...)
+	for _, one := range standing {
+		findings := numbers.group(one.findings, 1)
+		s.Recalled.Findings = append(s.Recalled.Findings, findings...)
+		if one.isDoubted {
+			s.Recalled.Doubted = append(s.Recalled.Doubted, findings[0].ID)
+		}
 	}
 	return nil
 }
 
-// dismissedElsewhere lists the issues whose last decision is a dismissal that the earlier review does not know of.
-func (c Recalling) dismissedElsewhere() (dismissed []issue.Issue) {
+func (c Recalling) hasFixes() bool { return c.Earlier.SightFor(c.Tree) != c.Earlier.s.Seen.First }
+
+func (c Recalling) sinceSight() Edits {
+	if c.hasFixes() {
+		return c.SinceLast
+	}
+	return c.SinceFirst
+}
+
+// standing lists the earlier review's issues, but for those that are dismissed or known to be gone from this tree.
+// One that was withdrawn is only worth showing again for the same tree.
+func (c Recalling) standing() (all []carried) {
+	isUnchanged := c.Earlier.SightFor(c.Tree).Tree == c.Tree
+	for _, one := range c.Earlier.s.Issues {
+		findings, since := c.lastWordOn(one)
+		isDoubted := since.touch(findings)
+		// An issue that is fixed with no edit of Twofold's was cured by the user, before the first round.
+		isGone := one.State == issue.Fixed && (!one.Edited || c.hasFixes() && !isDoubted)
+		if len(findings) > 0 && !isGone && !isDismissed(one) && (isUnchanged || one.State != issue.Withdrawn) {
+			all = append(all, carried{findings: findings, isDoubted: isDoubted})
+		}
+	}
+	return all
+}
+
+// lastWordOn gives the findings that speak of the tree that the user has, and the edits since the commit that they were judged on.
+// Without the fixes, that is the first round's word if there is one. A later round's may be about the user's lines too.
+func (c Recalling) lastWordOn(one issue.Issue) (findings []issue.Finding, since Edits) {
+	inRound := func(round int) []issue.Finding {
+		return slices.DeleteFunc(slices.Clone(one.Findings), func(f issue.Finding) bool { return f.Round != round })
+	}
+	if first := inRound(1); len(first) > 0 && !c.hasFixes() {
+		return first, c.SinceFirst
+	}
+	if len(one.Findings) == 0 || one.Findings[len(one.Findings)-1].Round == 0 {
+		return nil, since
+	}
+	return inRound(one.Findings[len(one.Findings)-1].Round), c.SinceLast
+}
+
+// withOtherDismissals finds the issues whose last decision is a dismissal that the earlier review does not know of.
+// Each takes the place of the one standing issue that has its words: that on its line, or else the first.
+func (c Recalling) withOtherDismissals(standing []carried) (rest []carried, dismissed []issue.Issue) {
+	wordsOf := func(f protocol.Finding) string { return issue.Fingerprint(f) + f.Detail }
 	isKnown := map[string]bool{}
-	nameOf := func(one issue.Issue) string { return issue.Fingerprint(one.Finding) + one.Detail }
 	for _, one := range c.Earlier.s.issuesWhere(isDismissed) {
-		isKnown[nameOf(one)] = true
+		isKnown[wordsOf(one.Finding)] = true
 	}
 	for _, review := range c.Related {
-		for _, one := range review.s.issuesWhere(func(one issue.Issue) bool { return one.Decision != nil }) {
-			if isDismissed(one) && !isKnown[nameOf(one)] {
-				one.ID = review.ID() + " " + one.ID // The earlier review's findings must not seem to be linked to it.
-				dismissed = append(dismissed, one)
+		decided := review.s.issuesWhere(func(one issue.Issue) bool { return one.Decision != nil && !isKnown[wordsOf(one.Finding)] })
+		for _, one := range decided {
+			isKnown[wordsOf(one.Finding)] = true
+			if !isDismissed(one) {
+				continue
 			}
-			isKnown[nameOf(one)] = true
+			find := func(anyLine bool) int {
+				return slices.IndexFunc(standing, func(other carried) bool {
+					return slices.ContainsFunc(other.findings, func(f issue.Finding) bool {
+						return wordsOf(f.Finding) == wordsOf(one.Finding) && (anyLine || f.Line == one.Line)
+					})
+				})
+			}
+			if at := cmp.Or(find(false)+1, find(true)+1) - 1; at >= 0 {
+				standing = slices.Delete(standing, at, at+1)
+			}
+			one.ID = review.ID() + " " + one.ID // The earlier review's findings must not seem to be linked to it.
+			dismissed = append(dismissed, one)
 		}
 	}
-	return dismissed
-}
-
-// standingAt gives the findings of each issue that stood when the commit had been judged, and that nobody has dismissed.
-// Those that were withdrawn are only worth showing again for the same tree.
-func (s *state) standingAt(sight Sight, withWithdrawn bool) (groups [][]issue.Finding) {
-	for _, one := range s.Issues {
-		round := 1
-		// An issue that is fixed with no edit of Twofold's was cured by the user, before the first round.
-		isGone := one.State == issue.Fixed && !one.Edited
-		if sight != s.Seen.First && len(one.Findings) > 0 {
-			round = one.Findings[len(one.Findings)-1].Round
-			isGone = one.State == issue.Fixed
-		}
-		findings := slices.DeleteFunc(slices.Clone(one.Findings), func(f issue.Finding) bool { return f.Round != round })
-		if len(findings) > 0 && !isGone && !isDismissed(one) && (withWithdrawn || one.State != issue.Withdrawn) {
-			groups = append(groups, findings)
-		}
-	}
-	return groups
-}
-
-// renumbering gives the issues and findings of an earlier run the ids of a new one.
-type renumbering struct {
-	issues   map[string]string
-	findings int
-}
-
-// settled takes over the dismissed issues, and the fixed ones whose fix a standing finding objects to.
-func (n *renumbering) settled(earlier []issue.Issue, standing [][]issue.Finding) (kept []issue.Issue) {
-	objectedTo := map[string]bool{}
-	for _, finding := range slices.Concat(standing...) {
-		objectedTo[linkOf(finding)] = true
-	}
-	n.issues = map[string]string{}
-	for _, one := range earlier {
-		if one.Requested || !isDismissed(one) && (one.State != issue.Fixed || !objectedTo[one.ID]) {
-			continue
-		}
-		one.Findings = n.group(one.Findings, 0)
-		n.issues[one.ID] = strconv.Itoa(len(kept) + 1)
-		one.ID = n.issues[one.ID]
-		one.Round = 0
-		one.Tries = 0
-		one.Edited = false
-		kept = append(kept, one)
-	}
-	return kept
-}
-
-// group links one issue's findings so that triage finds them together again.
-func (n *renumbering) group(findings []issue.Finding, round int) []issue.Finding {
-	findings = slices.Clone(findings)
-	ids := map[string]string{}
-	lead := ""
-	for _, finding := range findings {
-		n.findings++
-		ids[finding.ID] = fmt.Sprintf("f%d", n.findings)
-		if lead == "" || n.issues[linkOf(finding)] != "" {
-			lead = ids[finding.ID]
-		}
-	}
-	for i, finding := range findings {
-		findings[i].ID = ids[finding.ID]
-		findings[i].CopyOf = ids[finding.CopyOf]
-		findings[i].Round = round
-		if finding.Verdict != nil {
-			findings[i].Verdict = renamed(*finding.Verdict, findings[i].ID, cmp.Or(n.issues[linkOf(finding)], lead))
-		}
-		if finding.Reply != nil {
-			findings[i].Reply = &protocol.Reply{ID: findings[i].ID, Stance: finding.Reply.Stance, Reason: finding.Reply.Reason}
-		}
-	}
-	return findings
-}
-
-func renamed(verdict protocol.Verdict, id, sameAs string) *protocol.Verdict {
-	verdict.ID = id
-	verdict.SameAs = sameAs
-	if sameAs == id {
-		verdict.SameAs = ""
-	}
-	return &verdict
-}
-
-func linkOf(finding issue.Finding) string {
-	if finding.Verdict == nil {
-		return ""
-	}
-	return finding.Verdict.SameAs
+	return standing, dismissed
 }

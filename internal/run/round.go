@@ -72,6 +72,10 @@ func (s *state) triageRules() triage.Rules {
 	for _, earlier := range s.issuesOf(s.stage()) {
 		rules.Earlier = append(rules.Earlier, earlier.ID)
 	}
+	rules.Recalled = map[string]bool{}
+	for _, finding := range (Run{s}).Recalled().Findings {
+		rules.Recalled[finding.ID] = true
+	}
 	return rules
 }
 
@@ -96,7 +100,7 @@ func (c RoundEnded) applyTo(s *state) error {
 		return impossible("end a round that has not judged its head")
 	}
 	rules := s.triageRules()
-	raised := triage.Cure(triage.Triage(c.Findings, rules), Run{s}.Recalled().Findings, c.Holding)
+	raised := triage.Cure(triage.Triage(c.Findings, rules), c.Holding, rules)
 	s.Issues = triage.Carry(s.Issues, raised, s.stage(), c.Holding, rules)
 	s.see(c.Tree, c.Rules)
 	loop.Type = c.Type

@@ -45,7 +45,9 @@ type state struct {
 	WorktreeRoot string        `json:"worktree_root"`
 	CacheDir     string        `json:"cache_dir"`
 	Config       config.Config `json:"config"`
-	ConfigFile   string        `json:"config_file,omitempty"`
+	// EnvDigests has a hash of each agent's env, which may choose its model and may not be stored.
+	EnvDigests map[string]string `json:"env_digests,omitempty"`
+	ConfigFile string            `json:"config_file,omitempty"`
 	// Flags win over the config, also when that is read again.
 	Flags      Flags          `json:"flags,omitzero"`
 	KeepRounds bool           `json:"keep_rounds,omitempty"`

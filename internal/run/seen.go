@@ -49,7 +49,7 @@ func (s *state) terms() string {
 	fmt.Fprintf(hash, "%q %q %q\n", slices.Sorted(slices.Values(s.Config.Team())), s.Config.Exclude, s.Intent.Message)
 	for _, seat := range s.Config.Roles.Reviewers {
 		program := s.Config.Agents[seat.Agent()]
-		fmt.Fprintf(hash, "%q %q %q %q %q\n", seat, program.Kind, program.Command, program.Args, program.Effort)
+		fmt.Fprintf(hash, "%q %q %q %q %q %q\n", seat, program.Kind, program.Command, program.Args, program.Effort, s.EnvDigests[seat.Agent()])
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
 }
@@ -82,6 +82,9 @@ func (s *state) see(tree git.ID, rules RulesSeen) {
 func (s *state) seal() string {
 	hash := sha256.New()
 	for _, one := range s.Issues {
+		if one.State == issue.Fixed {
+			fmt.Fprintln(hash, one.ID, one.Edited)
+		}
 		for _, f := range one.Findings {
 			fmt.Fprintln(hash, f.ID, f.Round, f.Side, f.Severity, f.FixKind, f.Line)
 			if f.Verdict != nil {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -8,50 +9,62 @@ import (
 	"slices"
 	"strings"
 
+	"twofold/internal/git"
 	"twofold/internal/safefile"
 )
 
 // maxRecent is how many earlier reviews on the same terms a new one looks through.
-const maxRecent = 20
+const maxRecent = 100
 
-// reviewsDir has a file for each set of terms, which lists the reviews that began on them, a line each.
+// Listed is one review among those that began on the same terms. It is empty for a line that is damaged.
+type Listed struct {
+	ID     string     `json:"id"`
+	Branch git.Branch `json:"branch,omitempty"`
+	// IsFresh says that the reviews of the same work before it are forgotten.
+	IsFresh bool `json:"fresh,omitempty"`
+}
+
+// reviewsDir has a file for each set of terms, with a line for each review.
 func (s Store) reviewsDir() string { return filepath.Join(s.Dir, "reviews") }
 
-// ListReview notes that a review has begun on these terms. If it is to be alone, those before it are forgotten, though their runs stay.
-func (s Store) ListReview(terms, id string, alone bool) error {
+// ListReview notes that a review has begun on these terms.
+func (s Store) ListReview(terms string, review Listed) error {
 	if err := os.MkdirAll(s.reviewsDir(), safefile.DirMode); err != nil {
 		return err
 	}
-	mode := os.O_WRONLY | os.O_CREATE | os.O_APPEND
-	if alone {
-		mode |= os.O_TRUNC
-	}
-	list, err := os.OpenFile(filepath.Join(s.reviewsDir(), terms), mode, safefile.FileMode)
+	list, err := os.OpenFile(filepath.Join(s.reviewsDir(), terms), os.O_WRONLY|os.O_CREATE|os.O_APPEND, safefile.FileMode)
 	if err != nil {
 		return err
 	}
+	line, _ := json.Marshal(review) // Plain data cannot fail.
 	// The line break comes first, so that a line which was cut short spoils no other.
-	_, err = list.WriteString("\n" + id)
+	_, err = list.WriteString("\n" + string(line))
 	return errors.Join(err, list.Close())
 }
 
-// RecentReviews gives the ids of the last reviews on these terms, newest first. A list that cannot be read has none.
-func (s Store) RecentReviews(terms string) []string {
+// RecentReviews gives the last reviews on these terms, newest first. A list that cannot be read has none.
+func (s Store) RecentReviews(terms string) (recent []Listed) {
 	raw, _ := os.ReadFile(filepath.Join(s.reviewsDir(), terms))
-	ids := strings.Fields(string(raw))
-	slices.Reverse(ids)
-	return ids[:min(len(ids), maxRecent)]
+	lines := strings.Fields(string(raw)) // Neither an id nor a branch has a space.
+	for _, line := range slices.Backward(lines[max(0, len(lines)-maxRecent):]) {
+		var review Listed
+		if json.Unmarshal([]byte(line), &review) != nil || !filepath.IsLocal(review.ID) {
+			review = Listed{}
+		}
+		recent = append(recent, review)
+	}
+	return recent
 }
 
-// PruneReviews removes the lists whose newest run is gone, since nothing before that one is ever built on.
+// PruneReviews removes the lists whose runs are all gone.
 func (s Store) PruneReviews() error {
 	lists, err := os.ReadDir(s.reviewsDir())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	isKept := func(review Listed) bool { return !s.lastWritten(review.ID).IsZero() }
 	for _, list := range lists {
-		ids := s.RecentReviews(list.Name())
-		if len(ids) == 0 || s.lastWritten(ids[0]).IsZero() {
+		if !slices.ContainsFunc(s.RecentReviews(list.Name()), isKept) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(s.reviewsDir(), list.Name())))
 		}
 	}

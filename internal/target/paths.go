@@ -36,6 +36,21 @@ func (r *resolver) findPaths(context.Context) error {
 	return nil
 }
 
+// requirePaths keeps a misspelt path from passing for one in which nothing has changed.
+func (r *resolver) requirePaths(ctx context.Context) error {
+	for _, path := range r.Paths {
+		_, missing := os.Lstat(filepath.Join(r.repo.Path, path))
+		wasThere, err := r.repo.Has(ctx, r.From, path)
+		if err != nil {
+			return err
+		}
+		if missing != nil && !wasThere {
+			return noSuchPath(path)
+		}
+	}
+	return nil
+}
+
 func noSuchPath(path string) error {
 	return fault.New(fault.Usage, "there is no file or directory "+path, "check its spelling; to compare with a branch, use --base")
 }

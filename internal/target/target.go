@@ -219,6 +219,8 @@ func (r *resolver) load(ctx context.Context, span change.Span) (change.Change, e
 	switch {
 	case err != nil:
 		return loaded, err
+	case len(loaded.Files) == 0:
+		return loaded, cmp.Or(r.requirePaths(ctx), error(r.nothingIn(loaded)))
 	case len(loaded.Sections) == 0:
 		return loaded, r.nothingIn(loaded)
 	}

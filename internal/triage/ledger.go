@@ -45,6 +45,8 @@ func (l *ledger) enter(fresh issue.Issue) {
 	}
 	old := l.earlier[at]
 	switch {
+	case old.State == issue.Dismissed && l.rules.onlyRecalls(fresh) && !slices.Contains(links(fresh), old.ID):
+		l.add(fresh) // It stood beside that one when a person dismissed it, however alike they are.
 	case old.State == issue.Dismissed && how != sharesTitle && l.dismissals.cover(fresh):
 		l.absorb(at, fresh)
 	case old.State == issue.Dismissed:

@@ -47,7 +47,7 @@ func TestWhatIsAPlainCopy(t *testing.T) {
 		want   []string
 	}{
 		"another reviewer's":          {[]change{by("tests"), saying("in other words")}, []string{"", "a"}},
-		"in another letter case":      {[]change{by("tests"), func(f *issue.Finding) { f.Title = "A  LEAK" }}, []string{"", "a"}},
+		"in another letter case":      {[]change{by("tests"), func(f *issue.Finding) { f.Title = "a  LEAK" }}, []string{"", "a"}},
 		"a more severe one":           {[]change{by("tests"), func(f *issue.Finding) { f.Severity = protocol.High }}, []string{"b", ""}},
 		"the same reviewer, verbatim": {nil, []string{"", "a"}},
 		"the same reviewer's second":  {[]change{saying("another cause")}, []string{"", ""}},
@@ -88,9 +88,17 @@ func TestAnEarlierIssueIsCuredOnlyIfNobodyRaisesItAgain(t *testing.T) {
 		"still there":  {nil, false, issue.Open},
 		"raised again": {[]issue.Finding{again}, true, issue.Open},
 	} {
-		got := triage.Cure(triage.Triage(slices.Concat(recalled, c.fresh), triage.Rules{}), recalled, map[string]bool{"f1": c.holds})
+		got := triage.Cure(triage.Triage(slices.Concat(recalled, c.fresh), triage.Rules{}), map[string]bool{"f1": c.holds}, triage.Rules{Recalled: map[string]bool{"f1": true}})
 		if len(got) != 1 || got[0].State != c.want {
 			t.Errorf("%s: got %+v", name, got)
 		}
+	}
+}
+
+func TestBothSidesSayingTheVerySameIsOneIssue(t *testing.T) {
+	same := func(f *issue.Finding) { f.Title = "A leak" }
+	findings := []issue.Finding{raised("a", issue.First, protocol.High, same), raised("b", issue.Second, protocol.High, same)}
+	if got := triage.Triage(findings, triage.Rules{}); len(got) != 1 || got[0].State != issue.Open {
+		t.Errorf("got %+v", got)
 	}
 }

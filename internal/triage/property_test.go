@@ -29,6 +29,7 @@ func round(t *rapid.T, prefix string) []issue.Finding {
 	for i := range findings {
 		f := raised(fmt.Sprint(prefix, i), oneOf(t, issue.First, issue.Second), oneOf(t, protocol.Severities...))
 		f.Title, f.Fix, f.FixKind = oneOf(t, "x", "y", "z"), oneOf(t, "p", "q"), oneOf(t, protocol.Trivial, protocol.Substantial, protocol.Tradeoff)
+		f.Line = i // Findings that are alike in every word need no link.
 		sameAs(oneOf(t, "", "", "invented", "1", "2", prefix+"0", prefix+"1", prefix+"2", prefix+"3"))(&f)
 		agreed := func(*issue.Finding) {}
 		oneOf[change](t, agreed, agreed, rated(oneOf(t, protocol.Severities...)))(&f)

@@ -33,21 +33,20 @@ func linkedTo(verdict protocol.Verdict, id string) *protocol.Verdict {
 
 // Cure marks as fixed each issue of an earlier review that both sides say is gone, and that nobody has raised again.
 // holding has the id of one of its findings.
-func Cure(raised []issue.Issue, recalled []issue.Finding, holding map[string]bool) []issue.Issue {
-	if len(recalled) == 0 {
-		return raised
-	}
-	isRecalled := map[string]bool{}
-	for _, finding := range recalled {
-		isRecalled[finding.ID] = true
-	}
+func Cure(raised []issue.Issue, holding map[string]bool, rules Rules) []issue.Issue {
 	for i, one := range raised {
 		isGone := slices.ContainsFunc(one.Findings, func(f issue.Finding) bool { return holding[f.ID] })
-		isRaisedAgain := slices.ContainsFunc(one.Findings, func(f issue.Finding) bool { return !isRecalled[f.ID] && !withdrawn(f) })
-		if isGone && !isRaisedAgain {
+		if isGone && rules.onlyRecalls(one) {
 			raised[i].State = issue.Fixed
-			raised[i].Note = "both sides say that your own edits have cured it"
+			raised[i].Note = "both sides say that it is gone"
 		}
 	}
 	return raised
+}
+
+// onlyRecalls says that an issue comes from an earlier review, and that nobody has raised it again.
+func (r Rules) onlyRecalls(one issue.Issue) bool {
+	isRecalled := func(f issue.Finding) bool { return r.Recalled[f.ID] }
+	return slices.ContainsFunc(one.Findings, isRecalled) &&
+		!slices.ContainsFunc(one.Findings, func(f issue.Finding) bool { return !isRecalled(f) && !withdrawn(f) })
 }

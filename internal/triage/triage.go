@@ -17,6 +17,8 @@ type Rules struct {
 	Agents [2]string
 	// Earlier has the ids of earlier rounds' issues. Findings that are linked to the same one belong together.
 	Earlier []string
+	// Recalled has the ids of the findings that come from an earlier review.
+	Recalled map[string]bool
 }
 
 // asksLess says that the user has raised ask_from.
@@ -83,7 +85,18 @@ func linkedGroups(findings []issue.Finding, earlier []string) [][]issue.Finding 
 		b = root(b)
 		parent[max(a, b)] = min(a, b)
 	}
+	type verbatim struct {
+		spot
+		detail string
+	}
+	firstSaid := map[verbatim]int{}
 	for i, finding := range findings {
+		// Both sides may have said the very same.
+		words := verbatim{spot: spotOf(finding.Finding), detail: finding.Detail}
+		if twin, isSaid := firstSaid[words]; isSaid {
+			join(i, twin)
+		}
+		firstSaid[words] = i
 		if original, isCopy := index[finding.CopyOf]; isCopy {
 			join(i, original)
 		}

@@ -64,7 +64,7 @@ func TestAPlanIsFixedUnderAProjectSkillInTwoRounds(t *testing.T) {
 		t.Errorf("the fixer lacked the skill or could not read its file: %q", last.Results)
 	}
 	delegate := s.server.Matching(func(r *modelserver.Request) bool { return r.SubAgent })
-	if len(delegate) == 0 || !delegate[0].Has("Your area: Tests") {
+	if len(delegate) == 0 || !delegate[0].Has("Your area: Correctness") {
 		t.Errorf("%d requests came from a sub-agent, and none had its role's instructions", len(delegate))
 	}
 	if after, _ := os.ReadFile(codexConfig); !slices.Equal(before, after) {

@@ -59,7 +59,7 @@ func greetings(first, second modelserver.API) modelserver.Handler {
 			r.Await(isFirstReview(first))
 			return raise(misspelling)
 		case r.Role == protocol.RoleReview:
-			if r.Await(isFirstReview(second)); r.Has("Your focus: Tests") {
+			if r.Await(isFirstReview(second)); r.Has("Your focus: Correctness") {
 				return raise(nitpick)
 			}
 			return raise()
