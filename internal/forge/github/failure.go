@@ -85,6 +85,10 @@ func (c *client) failure(req request, answer response) error {
 		said += fmt.Sprintf(" (HTTP %d)", answer.status)
 	}
 	message := fmt.Sprintf("cannot %s in %s/%s: %s", req.purpose, c.gh.host, c.repository, said)
+	if cause == forge.Limited {
+		now := c.clock.Now()
+		message += "; the rate limit lasts until " + now.Add(answer.limitLasts(now)).Format("15:04:05 MST")
+	}
 	return forge.Fail(cause, message, c.cure(cause, req, answer))
 }
 
@@ -97,8 +101,7 @@ func (c *client) cure(cause forge.Cause, req request, answer response) string {
 	case cause == forge.NotFound:
 		return "Check the name or number, and with `gh auth status` that the login has access to the repository."
 	case cause == forge.Limited:
-		now := c.clock.Now()
-		return "The rate limit lasts until " + now.Add(answer.limitLasts(now)).Format("15:04:05 MST") + ". Try again then."
+		return "Try again when the limit is over."
 	case cause == forge.Unavailable:
 		return "Try again later."
 	case answer.status < http.StatusBadRequest && answer.header.Get("Location") != "":

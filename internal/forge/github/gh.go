@@ -26,7 +26,7 @@ const (
 
 var (
 	// noisyVariables would change what gh prints, or where it asks.
-	noisyVariables = []string{"GH_DEBUG", "DEBUG", "GH_FORCE_TTY", "CLICOLOR_FORCE", "GH_REPO"}
+	noisyVariables = []string{"GH_DEBUG", "DEBUG", "GH_FORCE_TTY", "CLICOLOR_FORCE", "GH_REPO", "GH_HOST"}
 	quietSettings  = []string{
 		"GH_PROMPT_DISABLED=1", "GH_PAGER=cat", "NO_COLOR=1", "GH_SPINNER_DISABLED=1",
 		"GH_NO_UPDATE_NOTIFIER=1", "GH_NO_EXTENSION_UPDATE_NOTIFIER=1",
@@ -61,7 +61,7 @@ func (g *gh) send(ctx context.Context, req request) (response, error) {
 		return response{}, forge.Fail(forge.NoLogin, "cannot start gh, through which Twofold reaches GitHub: "+err.Error(),
 			"Install it from https://cli.github.com. "+g.loginCure())
 	case exit.Code == exitNoLogin:
-		return response{}, forge.Fail(forge.NoLogin, "gh is not logged in to "+g.host, g.loginCure())
+		return response{}, g.noLogin()
 	}
 	answer, err := output.response()
 	// gh also fails for an answer that tells of a failure. Otherwise the answer was cut off.
@@ -73,8 +73,7 @@ func (g *gh) send(ctx context.Context, req request) (response, error) {
 
 func (g *gh) arguments(ctx context.Context, req request) []string {
 	arguments := []string{"api", req.path, "--method", req.method, "--include", "--header", "Accept: application/vnd.github+json"}
-	// gh takes a host with a port only from GH_HOST.
-	if !strings.Contains(g.host, ":") {
+	if !g.hasPort() {
 		arguments = append(arguments, "--hostname", g.host)
 	}
 	if req.body != nil {
@@ -84,6 +83,16 @@ func (g *gh) arguments(ctx context.Context, req request) []string {
 		arguments = append(arguments, escapesFlag)
 	}
 	return arguments
+}
+
+// hasPort says that gh takes the host only from GH_HOST.
+func (g *gh) hasPort() bool { return strings.Contains(g.host, ":") }
+
+// isAnonymous is true if gh has no token for the host. Where it knows of any host, it then asks as nobody, and does not say so.
+// The token is not read: only the exit code is.
+func (g *gh) isAnonymous(ctx context.Context) bool {
+	exit, err := proc.Run(ctx, g.spec("auth", "token", "--hostname", g.host))
+	return err == nil && exit.Code != 0
 }
 
 func (g *gh) hasFlag(ctx context.Context, flag string) bool {
@@ -110,7 +119,10 @@ func (g *gh) environment() []string {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(noisyVariables, name)
 	})
-	return slices.Concat(env, quietSettings, []string{"GH_HOST=" + g.host})
+	if g.hasPort() {
+		env = append(env, "GH_HOST="+g.host)
+	}
+	return append(env, quietSettings...)
 }
 
 // quote makes what gh or a server said fit for an error: one short line, with no token.
@@ -130,6 +142,10 @@ func (g *gh) quote(said string) string {
 func (g *gh) unreachable(said string) error {
 	return forge.Fail(forge.Unavailable, fmt.Sprintf("gh got no answer from %s: %s", g.host, g.quote(said)),
 		"Check the network and `gh auth status`, then try again.")
+}
+
+func (g *gh) noLogin() error {
+	return forge.Fail(forge.NoLogin, "gh is not logged in to "+g.host, g.loginCure())
 }
 
 func (g *gh) loginCure() string {

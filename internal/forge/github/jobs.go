@@ -16,7 +16,7 @@ const actionsApp = "github-actions"
 
 type conclusion string
 
-var failedConclusions = []conclusion{"failure", "timed_out", "startup_failure"}
+var failedConclusions = []conclusion{"failure", "timed_out"}
 
 type checkRun struct {
 	ID         int64      `json:"id"`

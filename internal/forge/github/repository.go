@@ -26,11 +26,16 @@ type repository struct {
 
 func (c *client) Repository(ctx context.Context) (forge.Repository, error) {
 	found, err := fetch[repository](ctx, c, get(c.path(""), "read the repository", readContents))
+	// An Actions token gets no permissions, or all of them false. A user who can read this has at least pull.
+	isTold := found.Permissions.Pull
+	// A request with no login gets none either, or does not find a private repository.
+	mayBeAnonymous := !isTold && (err == nil || forge.Is(err, forge.NotFound))
+	if mayBeAnonymous && c.gh.isAnonymous(ctx) {
+		return forge.Repository{}, c.gh.noLogin()
+	}
 	if err != nil {
 		return forge.Repository{}, err
 	}
-	// An Actions token gets no permissions, or all of them false. A user who can read this has at least pull.
-	isTold := found.Permissions.Pull
 	return forge.Repository{
 		Path:          found.FullName,
 		Parent:        found.Parent.FullName,

@@ -12,7 +12,7 @@ func getRepository(c call) reply {
 	if r.parent != nil {
 		found["parent"] = object{"full_name": r.parent.path()}
 	}
-	if c.user != Actions {
+	if slices.Contains(people, c.user) {
 		found["permissions"] = object{"admin": c.user == r.owner, "push": mayWrite(c.user, r.owner), "pull": true}
 	}
 	return respond(http.StatusOK, found)

@@ -85,7 +85,11 @@ func (r *Repository) Env(user, bin string) []string {
 			r.check(err)
 		}
 	}
-	return []string{"GH_CONFIG_DIR=" + r.configDir(), "GH_TOKEN=" + tokenPrefix + user, "GH_TELEMETRY=0", "GH_NO_UPDATE_NOTIFIER=1"}
+	return []string{
+		"GH_CONFIG_DIR=" + r.configDir(), "GH_TOKEN=" + tokenPrefix + user, "GH_TELEMETRY=0", "GH_NO_UPDATE_NOTIFIER=1",
+		// Without a token, gh would turn to the machine's keyring.
+		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(r.dir, "no-keyring"),
+	}
 }
 
 // GitConfig covers the forks too, even those made later. A push that GitHub would refuse is sent to a folder that is not there.

@@ -154,7 +154,9 @@ func (s *server) serve(handle handler) http.HandlerFunc {
 		c := call{Request: request, body: body, user: user}
 		s.requests = append(s.requests, Request{Name: c.name(), At: s.clock.Now()})
 		answer := refuse(http.StatusUnauthorized, "Bad credentials")
-		if isToken && (user == Actions || slices.Contains(people, user)) {
+		isKnown := isToken && (user == Actions || slices.Contains(people, user))
+		isPublic := token == "" && request.Method == http.MethodGet
+		if isKnown || isPublic {
 			answer = s.withFaults(c, handle)
 		}
 		answer.write(w, s.clock.Now())
