@@ -25,12 +25,14 @@ func (p *post) issueTitle(one issue.Issue) string {
 	return "**" + inlineMarkdown(p.line(string(one.Severity))) + ":** " + inlineMarkdown(p.line(one.Title))
 }
 
+const longestPlace = 400
+
 // placedTitle is issueTitle for where no line is being commented on.
 func (p *post) placedTitle(one issue.Issue) string {
 	if blank(one.File) {
 		return p.issueTitle(one)
 	}
-	place := text.Line(withoutLocalPaths(issue.Place(one.Finding), p.runID), 400)
+	place := text.Line(withoutLocalPaths(text.Head(issue.Place(one.Finding), longestPlace+longestPath), p.runID), longestPlace)
 	return p.issueTitle(one) + " (" + codeSpan(place) + ")"
 }
 
@@ -41,9 +43,9 @@ func (p *post) issueInFull(one issue.Issue) {
 	} else {
 		p.prose("", one.Detail)
 		p.prose("Fix", one.Fix)
+		p.prose("It rests on what the repository does not show", one.Outside)
 		p.paragraph(stances(one))
 	}
-	p.prose("It rests on what the repository does not show", one.Outside)
 	if proof := one.Proof; proof != nil && !proof.Untried {
 		p.label(phrase.Proof(*proof))
 		p.prose("", proof.Summary)
@@ -84,7 +86,7 @@ func (p *post) issueInBrief(one issue.Issue) {
 		evidence = one.Fix
 	}
 	lines := []string{p.placedTitle(one) + "  ", escapeLineStart(inlineMarkdown(stances(one)))}
-	if start := p.shortened(text.Line(evidence, p.proseBytes+longestPath)); start != "" {
+	if start := p.shortened(evidence); start != "" {
 		lines = append(lines, "> "+escapeLineStart(inlineMarkdown(start)))
 	}
 	p.block(lines...)

@@ -23,7 +23,7 @@ type page interface {
 // fact is a named value of one line.
 type fact struct{ name, value string }
 
-var lineBreaks = strings.NewReplacer("\n", " ", "\t", " ")
+var lineBreaks = strings.NewReplacer("\r\n", " ", "\r", " ", "\n", " ", "\t", " ")
 
 // oneLine keeps untrusted text from starting a line of its own, where it could pass for Twofold's.
 func oneLine(s string) string {

@@ -40,7 +40,7 @@ func (p *post) shortened(words string) string {
 // line shortens words to one line, not yet escaped.
 func (p *post) line(words string) string {
 	limit := min(max(p.proseBytes, shortestLine), 500)
-	return text.Line(withoutLocalPaths(text.Line(words, limit+longestPath), p.runID), limit)
+	return text.Line(withoutLocalPaths(text.Head(words, limit+longestPath), p.runID), limit)
 }
 
 // section is a labelled list of as many items as there is room for, and a count of the rest.
@@ -87,13 +87,13 @@ func reviewersOf(run result.Result) string {
 }
 
 // longestPath is how much more than is shown must be read, since paths are taken out of it.
-const longestPath = 1000
+const longestPath = 300
 
 var (
 	absolutePath  = regexp.MustCompile("(?:^|[\\s\"'`(\\[=]|file://)/[^\\s\"'`()\\[\\]]+")
 	homeDirectory = regexp.MustCompile(`^(?:/home/[^/]+|/Users/[^/]+|/root)/`)
 	// inWorktree is the start of a path into any run's worktree.
-	inWorktree = regexp.MustCompile(`^.*/twofold/(?:.*/)?worktrees/[^/]+/`)
+	inWorktree = regexp.MustCompile(`^.*/twofold/worktrees/[^/]+/`)
 )
 
 // withoutLocalPaths makes a path into a run's worktree relative, and hides the name of a home directory.

@@ -126,7 +126,7 @@ func tellDeferred(p *post, deferred []issue.Issue) {
 
 // issueLine gives an issue in a line that is still to be escaped: "Title (high, `a.go:7`)".
 func issueLine(one issue.Issue) string {
-	return fmt.Sprintf("%s (%s)", text.Line(one.Title, 200), phrase.Join(", ", string(one.Severity), asCode(issue.Place(one.Finding))))
+	return fmt.Sprintf("%s (%s)", text.Head(one.Title, 200), phrase.Join(", ", string(one.Severity), asCode(issue.Place(one.Finding))))
 }
 
 func fixedLine(one issue.Issue) string {

@@ -61,14 +61,17 @@ func reviewOpening(run result.Result, inline, inBody, earlier int) string {
 	} else {
 		p.paragraph("Commit " + shortCommit(run.Head) + " was reviewed by " + reviewersOf(run) + ".")
 	}
-	counts := []string{text.Count(inline, "inline comment")}
+	var counts []string
+	if inline > 0 {
+		counts = append(counts, text.Count(inline, "inline comment"))
+	}
 	if inBody > 0 {
 		counts = append(counts, text.Count(inBody, "issue")+" below")
 	}
 	if earlier > 0 {
 		counts = append(counts, text.Count(earlier, "earlier issue")+" still standing")
 	}
-	if inline+inBody+earlier > 0 {
+	if len(counts) > 0 {
 		p.paragraph(strings.Join(counts, ", ") + ".")
 	}
 	failed := filtered(run.Checks, func(check result.Check) bool { return !check.Passed })

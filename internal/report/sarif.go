@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/url"
@@ -16,23 +15,27 @@ import (
 	"twofold/internal/text"
 )
 
+// reviewRule is the only one. GitHub knows an alert by its rule, and an issue's title, area and severity can differ in the next review.
+var reviewRule = sarifRule{
+	ID:               "twofold/review",
+	ShortDescription: sarifMessage{"Issue found in cross-review"},
+	FullDescription:  sarifMessage{"Two models reviewed the change and examined each other's findings. This issue still stands."},
+	Help:             sarifMessage{"The alert's message has the evidence, each side's position and the fix."},
+}
+
 func sarifOf(run result.Result, details Details) sarifLog {
 	analysis := sarifRun{Invocations: []sarifInvocation{invocationOf(run)}, Results: []sarifResult{}}
-	driver := sarifDriver{Name: "Twofold", Version: details.ToolVersion, Rules: []sarifRule{}}
+	driver := sarifDriver{Name: "Twofold", Version: details.ToolVersion, Rules: []sarifRule{reviewRule}}
 	seen := map[string]int{}
 	for _, raised := range inState(run.Issues, issue.NeedsDecision, issue.Open, issue.FixUnreviewed, issue.Deferred, issue.Informational) {
 		sum := sha256.Sum256([]byte(issue.Fingerprint(raised.Finding)))
 		hash := fmt.Sprintf("%x", sum[:8])
-		// Each issue has a rule of its own, because an alert takes its title from its rule.
-		rule := "twofold/" + hash
-		if seen[hash]++; seen[hash] == 1 {
-			driver.Rules = append(driver.Rules, ruleOf(rule, raised))
-		}
+		seen[hash]++
 		analysis.Results = append(analysis.Results, sarifResult{
-			RuleID: rule, Level: levelOf(raised.Severity), Message: plainMessage(alertText(raised)),
+			RuleID: reviewRule.ID, Level: levelOf(raised.Severity), Message: plainMessage(alertText(raised)),
 			Locations: []sarifLocation{locationOf(raised.Finding)},
-			// This is the one key that GitHub matches alerts by.
-			PartialFingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%s:%d", hash, seen[hash])},
+			// GitHub's own key, primaryLocationLineHash, is left for its uploader to compute.
+			PartialFingerprints: map[string]string{"twofoldIssue/v1": fmt.Sprintf("%s:%d", hash, seen[hash])},
 			Properties:          map[string]string{"issue": raised.ID, "severity": string(raised.Severity), "state": string(raised.State)},
 		})
 	}
@@ -59,16 +62,6 @@ func invocationOf(run result.Result) sarifInvocation {
 		notify("warning", "Not reviewed: "+file)
 	}
 	return invocation
-}
-
-func ruleOf(id string, i issue.Issue) sarifRule {
-	title := cmp.Or(text.Line(i.Title, 250), "Review finding")
-	return sarifRule{
-		ID:               id,
-		ShortDescription: plainMessage(title),
-		FullDescription:  plainMessage(cmp.Or(text.Line(i.Detail, 500), title)),
-		Help:             plainMessage(cmp.Or(prefixed("Fix: ", i.Fix), title)),
-	}
 }
 
 func levelOf(severity protocol.Severity) string {

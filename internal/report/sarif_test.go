@@ -25,7 +25,7 @@ func analysisOf(t *testing.T, run result.Result) sarifRun {
 
 func TestSARIFHoldsOnlyIssuesThatStand(t *testing.T) {
 	run := sample.Clean()
-	wantAll(t, written(t, SARIF, run, Details{ToolVersion: "1.2"}), `"results": []`, `"rules": []`, `"version": "1.2"`, `"executionSuccessful": true`)
+	wantAll(t, written(t, SARIF, run, Details{ToolVersion: "1.2"}), `"results": []`, `"version": "1.2"`, `"executionSuccessful": true`)
 	run.Issues = mapped(phrase.States, func(state issue.State) issue.Issue { return issue.Issue{State: state} })
 	got := mapped(analysisOf(t, run).Results, func(r sarifResult) string { return r.Properties["state"] })
 	if !slices.Equal(got, []string{"needs-decision", "open", "fix-unreviewed", "deferred", "informational"}) {
@@ -60,12 +60,22 @@ func TestSARIFAlertsKeepTheirIdentity(t *testing.T) {
 	if same := after.Results[0]; same.RuleID != before.RuleID || !maps.Equal(same.PartialFingerprints, before.PartialFingerprints) {
 		t.Errorf("%+v became %+v", before, same)
 	}
-	if twin := after.Results[2]; maps.Equal(twin.PartialFingerprints, before.PartialFingerprints) || len(after.Tool.Driver.Rules) != 2 {
+	if twin := after.Results[2]; maps.Equal(twin.PartialFingerprints, before.PartialFingerprints) || len(after.Tool.Driver.Rules) != 1 {
 		t.Errorf("a twin must share the rule but not the fingerprint: %+v", after)
 	}
 	if before.Level != "error" || after.Results[0].Level != "warning" {
 		t.Errorf("levels %s and %s", before.Level, after.Results[0].Level)
 	}
+}
+
+func TestSARIFFollowsGitHubsRules(t *testing.T) {
+	analysis := analysisOf(t, sample.Disputed())
+	for _, alert := range analysis.Results {
+		if alert.RuleID != "twofold/review" || alert.RuleID != analysis.Tool.Driver.Rules[0].ID {
+			t.Errorf("got the rule %s", alert.RuleID)
+		}
+	}
+	wantNone(t, written(t, SARIF, sample.Disputed(), Details{}), "primaryLocationLineHash")
 }
 
 func TestSARIFOfAnUnfinishedRunIsNoSuccess(t *testing.T) {
