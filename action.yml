@@ -12,7 +12,7 @@ inputs:
     description: Fail on an open or disputed issue of this severity or worse (minor, medium, high or critical).
     default: high
   base:
-    description: The branch to compare with. If empty, the pull request's base branch.
+    description: The branch to compare with. If empty, or with comment, the pull request's base branch.
     default: ""
   budget:
     description: US dollars after which no more calls are made, and the step fails.
@@ -23,8 +23,11 @@ inputs:
   install-clis:
     description: Install the pinned Claude Code and Codex. If false, those on the runner's PATH are used.
     default: "true"
+  comment:
+    description: Post the review on the pull request. The job needs the pull-requests write permission.
+    default: "false"
   upload-sarif:
-    description: Send the issues to code scanning. The job needs the security-events write permission.
+    description: Send the issues to code scanning. The job needs the security-events write permission, and a private repository needs Code Security.
     default: "false"
 
 outputs:
@@ -35,7 +38,7 @@ outputs:
     description: The path of the JSON result.
     value: ${{ steps.review.outputs.result-file }}
   sarif-file:
-    description: The path of the SARIF report. Empty unless the review was completed.
+    description: The path of the SARIF report. Empty unless a review was made and completed.
     value: ${{ steps.review.outputs.sarif-file }}
 
 # Inputs reach the scripts as variables only: an expression in `run` would be read as shell.
@@ -65,6 +68,9 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_BUDGET: ${{ inputs.budget }}
         INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        PULL_NUMBER: ${{ github.event.pull_request.number }}
+        JOB_TOKEN: ${{ inputs.comment == 'true' && github.token || '' }}
 
     # Findings fail the step above, and are uploaded all the same.
     - if: ${{ !cancelled() && inputs.upload-sarif == 'true' && steps.review.outputs.sarif-file != '' }}

@@ -5,6 +5,7 @@ on: pull_request
 
 permissions:
   contents: read
+  # pull-requests: write # for comment
   security-events: write # for upload-sarif
   actions: read # for upload-sarif, in a private repository
 
@@ -33,4 +34,6 @@ jobs:
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}
           fail-on: high
           budget: 10
-          upload-sarif: true
+          # comment: true
+          # A private repository refuses the upload unless it has Code Security. If yours has, make this true.
+          upload-sarif: ${{ !github.event.repository.private }}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Reviews the checkout in the current directory, and writes the job summary, the reports and the step's outputs.
-# It exits 0 only if the review was completed and left nothing from the chosen severity up.
+# It exits 0 only if the review was completed and left nothing from the chosen severity up, or had nothing to read.
 set -euo pipefail
 
 PATH=${RUNNER_TEMP:?}/twofold/bin:$PATH
@@ -39,9 +39,9 @@ turn_hooks_off() {
   done < <(git config -z --name-only --get-regexp '^hook\..*\.event$')
 }
 
-# find_base sets base, and fetches whatever the checkout lacks to find the merge base with it.
+# find_base sets base to the given branch, and fetches whatever the checkout lacks to find the merge base with it.
 find_base() {
-  local branch=${INPUT_BASE:-${GITHUB_BASE_REF:-}} shallow depth=()
+  local branch=$1 shallow depth=()
   branch=${branch#refs/heads/}
   # In full, or a tag called origin/main would win.
   base=refs/remotes/origin/$branch
@@ -60,8 +60,39 @@ find_base() {
     not_reviewed "The base branch could not be fetched. Give actions/checkout fetch-depth: 0, and check the branch's name."
 }
 
-find_base
-arguments=(review --no-fix --json "--base=$base" "--fail-on=${INPUT_FAIL_ON:-high}")
+# use_job_token gives the token to gh, and through gh to git, since the checkout should have kept no credentials.
+use_job_token() {
+  local count=${GIT_CONFIG_COUNT:-0}
+  if [[ -n ${JOB_TOKEN:-} ]]; then
+    export GH_TOKEN=$JOB_TOKEN
+  fi
+  export "GIT_CONFIG_KEY_$count=credential.${GITHUB_SERVER_URL:-https://github.com}.helper"
+  export "GIT_CONFIG_VALUE_$count=!gh auth git-credential"
+  export GIT_CONFIG_COUNT=$((count + 1))
+}
+
+# tell_nothing_to_review writes the summary of a result that has no run. The JSON's escapes keep each file on its line.
+tell_nothing_to_review() {
+  printf '# Twofold had nothing to review\n\nNo changed file is one that a reviewer can read, so nobody has signed off.\n\n'
+  sed -n '/^  "not_reviewed_why": {$/,/^  }/{/^    /p;}' "$result"
+}
+
+arguments=(review --no-fix --json "--fail-on=${INPUT_FAIL_ON:-high}")
+if [[ ${INPUT_COMMENT:-} == true ]]; then
+  [[ ${PULL_NUMBER:-} =~ ^[0-9]+$ ]] ||
+    not_reviewed "There is no pull request to comment on. Run on pull_request, or leave out the comment input."
+  use_job_token
+  # Twofold finds the pull request's base itself, but needs the history that a shallow checkout lacks.
+  find_base "${GITHUB_BASE_REF:-}"
+  arguments+=("--pr=$PULL_NUMBER" --comment --allow-empty)
+else
+  find_base "${INPUT_BASE:-${GITHUB_BASE_REF:-}}"
+  arguments+=("--base=$base")
+  # A checkout of the base itself, as on pull_request_target, is empty too, and must not pass.
+  if ! git merge-base --is-ancestor HEAD "$base"; then
+    arguments+=(--allow-empty)
+  fi
+fi
 if [[ -n ${INPUT_BUDGET:-} ]]; then
   arguments+=("--budget=$INPUT_BUDGET")
 fi
@@ -78,13 +109,18 @@ fi
 if [[ -n ${INPUT_OPENAI_API_KEY:-} ]]; then
   export CODEX_API_KEY=$INPUT_OPENAI_API_KEY
 fi
-unset INPUT_CONFIG INPUT_ANTHROPIC_API_KEY INPUT_OPENAI_API_KEY
+unset INPUT_CONFIG INPUT_ANTHROPIC_API_KEY INPUT_OPENAI_API_KEY JOB_TOKEN
 
 status=0
 twofold "${arguments[@]}" 2>&1 >"$result" </dev/null | tee "$log" || status=$?
 output result-file "$result"
 run=$(field id)
 outcome=$(field outcome)
+if [[ -z $run && $status:$outcome == 0:clean ]]; then
+  tell_nothing_to_review >>"$summary"
+  output outcome clean
+  exit 0
+fi
 if [[ -z $run ]]; then
   not_reviewed "The review did not start, or left no result. The log says why."
 fi

@@ -142,6 +142,18 @@ func TestCheckoutOfTheBaseIsNoApproval(t *testing.T) {
 	j.wantIn("the summary", end.summary, "nothing to review")
 }
 
+func TestPullRequestWithNothingToReviewPasses(t *testing.T) {
+	j := newJob(t)
+	j.openPullRequest(nil, map[string]string{"logo.png": "\x00\x01"})
+	j.checkOut(withHistory)
+	end := j.use(nil)
+	if !end.passed || end.outputs["outcome"] != "clean" || end.outputs["sarif-file"] != "" {
+		t.Errorf("passed = %t, with the outputs %v", end.passed, end.outputs)
+	}
+	j.wantIn("the summary", end.summary, "nobody has signed off")
+	j.wantIn("the summary", end.summary, `    "logo.png": `)
+}
+
 func TestOtherEventsNeedABase(t *testing.T) {
 	j := plainJob(t)
 	j.env = append(j.env, "GITHUB_BASE_REF=")

@@ -37,6 +37,8 @@ type job struct {
 	// tools comes first on the PATH.
 	root, work, origin, workspace, tools string
 	env                                  []string
+	// pullNumber is empty for an event of another kind.
+	pullNumber string
 }
 
 // ending is what a workflow sees of the action.
@@ -48,7 +50,7 @@ type ending struct {
 
 func newJob(t *testing.T) *job {
 	t.Parallel()
-	j := &job{t: t, work: filepath.Join(t.TempDir(), "a job")}
+	j := &job{t: t, work: filepath.Join(t.TempDir(), "a job"), pullNumber: "1"}
 	j.origin, j.workspace, j.tools = j.path("origin"), j.path("workspace"), j.path("tools")
 	var err error
 	j.root, err = filepath.Abs("../..")
@@ -151,7 +153,21 @@ type values map[string]string
 var expression = regexp.MustCompile(`\$\{\{ (.*?) }}`)
 
 func (v values) expand(template string) string {
-	return expression.ReplaceAllStringFunc(template, func(found string) string { return v[expression.FindStringSubmatch(found)[1]] })
+	return expression.ReplaceAllStringFunc(template, func(found string) string { return v.of(expression.FindStringSubmatch(found)[1]) })
+}
+
+var choice = regexp.MustCompile(`^(.*) && (\S+) \|\| ''$`)
+
+// of evaluates a name, or one that is given only on a condition.
+func (v values) of(term string) string {
+	parts := choice.FindStringSubmatch(term)
+	switch {
+	case parts == nil:
+		return v[term]
+	case v.allow(parts[1], true):
+		return v[parts[2]]
+	}
+	return ""
 }
 
 var comparison = regexp.MustCompile(`^(\S+) (==|!=) '(.*)'$`)
@@ -174,10 +190,13 @@ func (v values) allow(condition string, passed bool) bool {
 	return holds && passed
 }
 
+const jobToken = "dummy-job-token"
+
 // use runs the action. Unless inputs says otherwise, it uploads SARIF and installs no CLI.
 func (j *job) use(inputs map[string]string) ending {
 	j.t.Helper()
-	action, known := j.definition(), values{}
+	action := j.definition()
+	known := values{"github.token": jobToken, "github.event.pull_request.number": j.pullNumber}
 	given := map[string]string{"install-clis": "false", "upload-sarif": "true"}
 	maps.Copy(given, inputs)
 	for name, input := range action.Inputs {
