@@ -178,3 +178,16 @@ func TestGuideHandlesEveryOutcome(t *testing.T) {
 		}
 	}
 }
+
+func TestGuideLeavesPublishingAndTrustToTheUser(t *testing.T) {
+	guide, err := os.ReadFile("../../plugin/following-a-run.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rules, _, _ := strings.Cut(string(guide), "## Starting and waiting")
+	for _, flag := range []string{"--deliver pr", "--deliver branch", "--comment", "--from-pr", "--trust LOGIN"} {
+		if !strings.Contains(rules, "`"+flag+"`") {
+			t.Errorf("the guide has no rule for %s", flag)
+		}
+	}
+}
