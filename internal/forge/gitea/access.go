@@ -3,6 +3,7 @@ package gitea
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -45,6 +46,7 @@ func (c *client) CanWrite(ctx context.Context, author forge.Author) (bool, error
 	if found.Access.canWrite() {
 		return true, nil
 	}
+	// "read" is no final answer: Gitea says that of a team that may write only some parts, such as the code.
 	return c.inferCanWrite(ctx, author.Login)
 }
 
@@ -53,13 +55,14 @@ func (c *client) CanWrite(ctx context.Context, author forge.Author) (bool, error
 func (c *client) inferCanWrite(ctx context.Context, login string) (bool, error) {
 	assignees, err := get[[]user](ctx, c, c.inRepository("/assignees"))
 	if err != nil {
-		return false, err
+		return false, unlessHidden(err)
 	}
 	if !slices.ContainsFunc(assignees, func(one user) bool { return strings.EqualFold(one.Login, login) }) {
 		return false, nil
 	}
 	got, err := c.do(ctx, reading(c.inRepository("/teams")))
-	if got.status == statusNoOrganization {
+	isOwnedByPerson := got.status == http.StatusMethodNotAllowed
+	if isOwnedByPerson {
 		return true, nil
 	}
 	if err != nil {
@@ -72,24 +75,46 @@ func (c *client) inferCanWrite(ctx context.Context, login string) (bool, error) 
 	return c.canAssigneeWrite(ctx, login, teams)
 }
 
-// statusNoOrganization is the answer for the teams of a repository that a person owns.
-const statusNoOrganization = 405
-
+// canAssigneeWrite looks for proof that the assignee is more than a reader in one of the organization's teams.
 func (c *client) canAssigneeWrite(ctx context.Context, login string, teams []team) (bool, error) {
-	if !slices.ContainsFunc(teams, func(one team) bool { return !one.canWrite() }) {
-		return len(teams) > 0, nil
+	writing := slices.DeleteFunc(slices.Clone(teams), func(one team) bool { return !one.canWrite() })
+	if len(writing) > 0 && len(writing) == len(teams) {
+		return true, nil
 	}
-	for _, one := range teams {
-		if !one.canWrite() {
-			continue
-		}
+	for _, one := range writing {
 		// Only the team's own members and the organization's owners are told.
 		_, err := c.do(ctx, reading(fmt.Sprintf("/teams/%d/members/%s", one.ID, url.PathEscape(login))))
 		if !isHidden(err) {
 			return err == nil, err
 		}
 	}
-	return false, nil
+	type role struct {
+		IsOwner bool `json:"is_owner"`
+	}
+	found, err := get[role](ctx, c, "/users/"+url.PathEscape(login)+c.inOrganization("/permissions"))
+	if found.IsOwner || unlessHidden(err) != nil {
+		return found.IsOwner, err
+	}
+	// Somebody outside the organization is in no team, and so can be assigned only as a writer.
+	return c.isKnownOutsider(ctx, login)
+}
+
+// isKnownOutsider asks about the user first, since to those outside an organization its members seem outsiders too.
+func (c *client) isKnownOutsider(ctx context.Context, login string) (bool, error) {
+	self, err := get[user](ctx, c, "/user")
+	if err != nil {
+		return false, unlessHidden(err)
+	}
+	_, err = c.do(ctx, reading(c.inOrganization("/members/"+url.PathEscape(self.Login))))
+	if err != nil {
+		return false, unlessHidden(err)
+	}
+	_, err = c.do(ctx, reading(c.inOrganization("/members/"+url.PathEscape(login))))
+	return forge.Is(err, forge.NotFound), unlessHidden(err)
+}
+
+func (c *client) inOrganization(rest string) string {
+	return "/orgs/" + url.PathEscape(c.address.Repository.Owner()) + rest
 }
 
 // isHidden is true for what does not exist, too: Gitea often gives the same answer for both.

@@ -67,7 +67,7 @@ func (c *client) serverMessage(got answer) string {
 	return cmp.Or(cut(strings.Join(words, " "), maxMessageLetters), http.StatusText(got.status))
 }
 
-const scopes = "write:repository and write:issue"
+const scopes = "write:repository, write:issue, read:user and read:organization"
 
 func (c *client) loginCure() string {
 	return "set GITEA_TOKEN to a token from " + c.address.Site + "/user/settings/applications, with the scopes " + scopes

@@ -30,6 +30,8 @@ type request struct {
 	isRepeatable bool
 	// followsPush says that a 404 may only mean that the server has yet to take note of a push.
 	followsPush bool
+	// isPage says that the path is one of the site's own, outside the API.
+	isPage bool
 	// isLog keeps the end of a long answer, where any other would be refused.
 	isLog   bool
 	timeout time.Duration
@@ -103,7 +105,11 @@ func (c *client) do(ctx context.Context, asked request) (answer, error) {
 func (c *client) try(ctx context.Context, asked request) (answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(asked.timeout, usualTimeout))
 	defer cancel()
-	outgoing, err := http.NewRequestWithContext(ctx, asked.method, c.address.Site+"/api/v1"+asked.path, bytes.NewReader(asked.body))
+	root := c.address.Site + "/api/v1"
+	if asked.isPage {
+		root = c.address.Site
+	}
+	outgoing, err := http.NewRequestWithContext(ctx, asked.method, root+asked.path, bytes.NewReader(asked.body))
 	if err != nil {
 		return answer{}, err
 	}

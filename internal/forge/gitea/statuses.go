@@ -1,12 +1,14 @@
 package gitea
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"twofold/internal/forge"
 	"twofold/internal/git"
@@ -63,9 +65,24 @@ func (c *client) FailedJobs(ctx context.Context, commit git.ID) ([]forge.Job, er
 	delete(latest, forge.StatusName)
 	var jobs []forge.Job
 	for _, one := range slices.SortedFunc(maps.Values(latest), oldestFirst) {
-		if one.Outcome == failed || one.Outcome == errored {
-			jobs = append(jobs, forge.Job{ID: fmt.Sprintf("%s-%d", commit, one.ID), Name: one.Name, URL: one.URL, Log: one.Description})
+		if one.Outcome != failed && one.Outcome != errored {
+			continue
 		}
+		page := c.absolute(one.URL)
+		log, err := c.actionsLog(ctx, commit, page)
+		if err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, forge.Job{ID: fmt.Sprintf("%s-%d", commit, one.ID), Name: one.Name, URL: page, Log: cmp.Or(log, one.Description)})
 	}
 	return jobs, nil
+}
+
+// absolute completes a link that Gitea Actions gives without a host.
+func (c *client) absolute(link string) string {
+	site, err := url.Parse(c.address.Site)
+	if err != nil || !strings.HasPrefix(link, "/") {
+		return link
+	}
+	return site.Scheme + "://" + site.Host + link
 }

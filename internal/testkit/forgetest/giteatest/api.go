@@ -40,18 +40,21 @@ func exchange(client *http.Client, request *http.Request) ([]byte, error) {
 	return body, err
 }
 
-func (s *server) createUser(login string) (token string, err error) {
+func (s *server) createUser(login string) error {
 	account := Fields{"username": login, "password": password, "email": login + "@example.test", "must_change_password": false}
 	if _, err := s.call(Admin, http.MethodPost, "/admin/users", account); err != nil {
-		return "", err
+		return err
 	}
 	body, err := s.call(login, http.MethodPost, "/users/"+login+"/tokens", Fields{"name": "test", "scopes": []string{"all"}})
 	if err != nil {
-		return "", err
+		return err
 	}
 	var created struct {
 		Token string `json:"sha1"`
 	}
-	err = json.Unmarshal(body, &created)
-	return created.Token, err
+	if err := json.Unmarshal(body, &created); err != nil {
+		return err
+	}
+	s.tokens.Store(login, created.Token)
+	return nil
 }

@@ -53,7 +53,20 @@ func Call(tb testing.TB, user, method, path string, body Fields) []byte {
 }
 
 // Token is a user's, with every scope. It comes after New.
-func Token(user string) string { return shared.tokens[user] }
+func Token(user string) string {
+	stored, _ := shared.tokens.Load(user)
+	token, _ := stored.(string)
+	return token
+}
+
+// NewUser adds a user to the server, which all tests share, and returns the login. It comes after New.
+func NewUser(tb testing.TB, login string) string {
+	tb.Helper()
+	if err := shared.createUser(login); err != nil {
+		tb.Fatal(err)
+	}
+	return login
+}
 
 func (r *repository) apiPath(rest string) string { return "/repos/" + string(r.path) + rest }
 

@@ -37,6 +37,8 @@ HTTP_ADDR = %s
 ROOT_URL = %s/
 DISABLE_SSH = true
 OFFLINE_MODE = true
+[git.config]
+core.hooksPath = %s
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
@@ -76,7 +78,8 @@ type server struct {
 	front      *httptest.Server
 	supervisor *exec.Cmd
 	lifeline   io.Closer
-	tokens     map[string]string
+	// tokens has each user's, by login.
+	tokens sync.Map
 }
 
 var (
@@ -110,13 +113,12 @@ func (s *server) start() error {
 	if err != nil {
 		return err
 	}
-	s.tokens = map[string]string{Admin: adminToken}
+	s.tokens.Store(Admin, adminToken)
 	if err := s.launch(); err != nil {
 		return err
 	}
 	for _, login := range []string{forgetest.Owner, forgetest.Writer, forgetest.Stranger} {
-		s.tokens[login], err = s.createUser(login)
-		if err != nil {
+		if err := s.createUser(login); err != nil {
 			return err
 		}
 	}
@@ -132,11 +134,15 @@ func (s *server) configure() (err error) {
 	socket := filepath.Join(s.dir, "socket")
 	s.proxy = newProxy(socket)
 	s.front = httptest.NewServer(s.proxy)
+	hooks := filepath.Join(s.dir, "hooks")
+	if err := writeHooks(hooks); err != nil {
+		return err
+	}
 	folder := filepath.Join(s.dir, "custom", "conf")
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(folder, "app.ini"), fmt.Appendf(nil, settings, socket, s.front.URL), 0o666)
+	return os.WriteFile(filepath.Join(folder, "app.ini"), fmt.Appendf(nil, settings, socket, s.front.URL, hooks), 0o666)
 }
 
 func (s *server) command(program string, args ...string) *exec.Cmd {
