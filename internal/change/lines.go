@@ -130,3 +130,20 @@ func (s Section) OldFile() string {
 	name, _, _ := strings.Cut(renamed, "\n")
 	return unquote(name)
 }
+
+// StoredLines gives the text of each line that the section shows, by its number. It is empty where that is not the stored file's line.
+func (s Section) StoredLines() map[int]string {
+	// Only git's own diff has these headers: a notebook's and a decoded file's are of another text.
+	header, _, _ := strings.Cut(s.Diff, "\n@@ ")
+	if !strings.Contains(header, "\nindex ") {
+		return nil
+	}
+	lines := map[int]string{}
+	var next cursor
+	for text := range strings.Lines(s.Diff) {
+		if at := next.advance(text); at.after > 0 {
+			lines[at.after] = strings.TrimRight(text[1:], "\r\n")
+		}
+	}
+	return lines
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"twofold/internal/config"
 	"twofold/internal/demo"
 	"twofold/internal/pipeline"
 	"twofold/internal/result"
@@ -43,7 +44,7 @@ func (a *app) demo(ctx context.Context) error {
 		a.say(intro)
 	}
 	err = a.attend(ctx, project, func(project pipeline.Project) (result.Result, error) {
-		return project.RunTask(ctx, run.TaskOrder{Text: demo.Task}, run.FlagsGiven{})
+		return project.RunTask(ctx, pipeline.TaskRequest{TaskOrder: run.TaskOrder{Text: demo.Task}, Deliver: config.DeliverMerge})
 	})
 	if err != nil || a.json || a.exitCode != result.ExitOK {
 		return err

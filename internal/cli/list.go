@@ -17,14 +17,10 @@ func (a *app) listCommand() *cobra.Command {
 		Short:   "List this repository's runs, the newest first",
 		Example: "  twofold list\n  twofold list --json",
 		Args:    cobra.NoArgs,
-		RunE: a.reading(func(_ context.Context, project pipeline.Project, _ []string) error {
-			entries, err := project.Store.All(anyRun)
+		RunE: a.reading(func(ctx context.Context, project pipeline.Project, _ []string) error {
+			runs, err := project.Runs(ctx)
 			if err != nil {
 				return err
-			}
-			runs := []result.Result{}
-			for _, entry := range entries {
-				runs = append(runs, entry.Result())
 			}
 			if !a.json {
 				return report.List(a.terminal.Out, runs, time.Now())

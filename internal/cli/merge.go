@@ -15,7 +15,8 @@ func (a *app) mergeCommand() *cobra.Command {
 		Use:   "merge [RUN]",
 		Short: "Merge a run that has passed, or hand back a review's fixes",
 		Long: "Deliver a run that was started with --no-merge, or whose merge could not be made.\n" +
-			"If the branch has moved, it is brought in and the checks run again first.",
+			"If the branch has moved, it is brought in and the checks run again first.\n" +
+			"A run with --deliver pr is pushed, and with --force opened as a draft.",
 		Example:           "  twofold merge\n  twofold merge 3fa9 --force",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeRun,

@@ -31,9 +31,12 @@ func (a *app) reviseCommand() *cobra.Command {
 		Long: "Tell a run something, and go on with it. A plan that waits is made again, and a blocked\n" +
 			"coder gets its answer. Otherwise a task is amended, and only what is new is reviewed.\n" +
 			"A merged task gets a follow-up, and a review's fixer an instruction.",
-		Example:           "  twofold revise \"Also accept a file name\"\n  twofold revise 3fa9 -f notes.md\n  twofold revise --fix 2 5",
+		Example:           "  twofold revise \"Also accept a file name\"\n  twofold revise 3fa9 -f notes.md\n  twofold revise --fix 2 5\n  twofold revise --from-pr",
 		ValidArgsFunction: a.completeRun,
 		Args: cobra.MatchAll(refuseEmpty("file"), func(command *cobra.Command, args []string) error {
+			if len(with.Trust) > 0 && !asked.FromPR {
+				return errors.New("--trust is for what is written on a pull request: add --from-pr")
+			}
 			return asked.take(args, command.Flags().Changed("fix"))
 		}),
 		RunE: a.changing(func(ctx context.Context, project pipeline.Project, _ []string) error {
@@ -45,7 +48,9 @@ func (a *app) reviseCommand() *cobra.Command {
 	}
 	command.Flags().VarP(oneFile{&asked.file}, "file", "f", "read the text from `FILE`, or from stdin if that is -")
 	command.Flags().StringSliceVar(&asked.Fix, "fix", nil, "have the listed `ISSUE` fixed, even a minor one; more may follow")
-	command.MarkFlagsMutuallyExclusive("file", "fix")
+	command.Flags().BoolVar(&asked.FromPR, "from-pr", false, "take the new comments and the failed CI jobs of the run's pull request")
+	addTrustFlag(command, &with.Trust)
+	command.MarkFlagsMutuallyExclusive("file", "fix", "from-pr")
 	addResumeFlags(command, &with)
 	return command
 }
@@ -60,8 +65,9 @@ func (r *revision) take(args []string, fixes bool) error {
 			}
 		}
 		args = slices.DeleteFunc(slices.Clone(args), issueNumber.MatchString)
+	case r.FromPR:
 	case r.file == "" && len(args) == 0:
-		return errors.New("say what is to change: give TEXT, -f FILE or --fix ISSUE")
+		return errors.New("say what is to change: give TEXT, -f FILE, --fix ISSUE or --from-pr")
 	case r.file == "":
 		r.Text = args[len(args)-1]
 		args = args[:len(args)-1]
@@ -70,7 +76,7 @@ func (r *revision) take(args []string, fixes bool) error {
 	case fixes && len(r.Fix) == 0:
 		return errors.New("--fix names no issue")
 	case len(args) > 1 || len(args) == 1 && (args[0] == "" || strings.ContainsAny(args[0], " \n")):
-		return errors.New("give at most one RUN, and then one of TEXT in quotes, -f FILE and --fix ISSUE")
+		return errors.New("give at most one RUN, and then one of TEXT in quotes, -f FILE, --fix ISSUE and --from-pr")
 	}
 	for i, id := range r.Fix {
 		r.Fix[i] = strings.TrimPrefix(strings.TrimSpace(id), "#")
@@ -89,7 +95,7 @@ func (a *app) readRevision(project pipeline.Project, asked *revision) (err error
 	// Four characters of an id are unlikely to be meant as a word.
 	id, notRun := project.Store.Match(asked.Text)
 	switch {
-	case err != nil || len(asked.Fix) > 0:
+	case err != nil || len(asked.Fix) > 0 || asked.FromPR:
 		return err
 	case asked.Text == "":
 		return fault.New(fault.Usage, "the revision is empty", "say what is to change; `twofold resume` goes on without one")

@@ -44,7 +44,7 @@ func (a *app) showCommand() *cobra.Command {
 				details.Diff = diff.kept.String()
 				details.DiffCut = diff.cut
 			}
-			return report.Write(a.terminal.Out, format, found.Result(), details)
+			return report.Write(a.terminal.Out, format, project.Freshened(ctx, found).Result(), details)
 		}),
 	}
 	addChoice(command, &format, "format", "print it in this `FORMAT`", report.Formats)

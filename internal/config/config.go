@@ -18,8 +18,10 @@ type Config struct {
 	Copy         []string         `toml:"copy" json:"copy"`
 	Focus        []protocol.Focus `toml:"focus" json:"focus"`
 	Quick        bool             `toml:"quick" json:"quick,omitempty"`
-	// AskFrom is empty for the default, medium.
+	// AskFrom and Deliver are empty in the first release's runs, which stands for their defaults.
 	AskFrom       protocol.Severity `toml:"ask_from" json:"ask_from,omitempty"`
+	Deliver       Delivery          `toml:"deliver" json:"deliver,omitempty"`
+	Forge         Forge             `toml:"forge" json:"forge,omitzero"`
 	Notify        string            `toml:"notify" json:"notify"`
 	Budget        float64           `toml:"budget" json:"budget"` // USD; 0 is no limit
 	Rounds        int               `toml:"rounds" json:"rounds"`

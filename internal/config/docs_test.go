@@ -26,6 +26,7 @@ func TestKeysAgreeInCodeAndManual(t *testing.T) {
 	}{
 		"":         {"Keys", "", reflect.TypeFor[Config]()},
 		"roles":    {"Roles", "[roles]\n", reflect.TypeFor[Roles]()},
+		"forge":    {"Forge", "[forge]\n", reflect.TypeFor[Forge]()},
 		"agents.*": {"Agents", "[agents.codex]\n", reflect.TypeFor[Agent]()},
 	} {
 		var fields, documented []string
@@ -33,7 +34,7 @@ func TestKeysAgreeInCodeAndManual(t *testing.T) {
 			fields = append(fields, field.Tag.Get("toml"))
 		}
 		if table == "" {
-			documented = []string{"roles", "agents"}
+			documented = []string{"roles", "agents", "forge"}
 		}
 		_, section, _ := strings.Cut(manual(t), "\n## "+c.heading+"\n")
 		section, _, _ = strings.Cut(section, "\n## ")

@@ -31,10 +31,11 @@ var tables = map[string]map[string]shape{
 		"rounds": anInteger, "qa_retries": anInteger, "jobs": anInteger,
 		"fix_minor": aBoolean, "prove": aBoolean, "builtin_skills": aBoolean, "sandbox": aBoolean,
 		"call_timeout": aDuration, "check_timeout": aDuration, "roles": aTable, "agents": aTable, "skills": aTable,
-		"commit_prefix": aString, "signoff": aBoolean, "quick": aBoolean, "ask_from": aString,
+		"commit_prefix": aString, "signoff": aBoolean, "quick": aBoolean, "ask_from": aString, "deliver": aString, "forge": aTable,
 	},
 	"roles":  {"planner": aString, "coder": aString, "qa": aString, "fixer": aString, "reviewers": aList},
 	"skills": {"code": aString, "plan": aString, "architecture": aString, "design": aString},
+	"forge":  {"kind": aString, "host": aString},
 	"agents": {"*": aTable},
 	"agents.*": {
 		"kind": aString, "command": aList, "args": aList, "env": aTable, "effort": aString, "sub_agents": aBoolean,
@@ -43,7 +44,7 @@ var tables = map[string]map[string]shape{
 }
 
 // userOnly are the keys that choose what runs with the user's logins.
-var userOnly = []string{"agents", "sandbox", "notify"}
+var userOnly = []string{"agents", "sandbox", "notify", "forge"}
 
 // An agent's name becomes part of file names.
 var chosenName = regexp.MustCompile(`^\w[\w-]{0,127}$`)

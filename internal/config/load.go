@@ -55,7 +55,7 @@ func Default() Config {
 
 func defaultsWithoutAgents() Config {
 	return Config{
-		Rounds: 3, QARetries: 2, Jobs: 4, AskFrom: protocol.Medium,
+		Rounds: 3, QARetries: 2, Jobs: 4, AskFrom: protocol.Medium, Deliver: DeliverMerge,
 		Prove: true, BuiltinSkills: true, Sandbox: true,
 		CallTimeout: Duration{30 * time.Minute}, CheckTimeout: Duration{30 * time.Minute},
 		Roles: Roles{
@@ -89,7 +89,6 @@ func Load(sources Sources) (Config, error) {
 		return Config{}, err
 	}
 	c.completeAgents()
-	c.AskFrom = protocol.Severity(strings.ToLower(string(c.AskFrom)))
 	if problem := c.firstProblem(); problem != nil {
 		return Config{}, origins.find(problem.key).fail(problem.message, problem.cure)
 	}
@@ -117,12 +116,25 @@ func merge(sources Sources) (Config, origins, error) {
 	c := defaultsWithoutAgents()
 	seen := origins{}
 	for _, l := range layers {
+		weaker := c.Deliver
 		if err := l.apply(&c, seen); err != nil {
 			return Config{}, nil, err
+		}
+		c.foldCase()
+		if !l.trusted && c.Deliver == DeliverPR && weaker != DeliverPR {
+			c.Deliver = DeliverPRUnasked
 		}
 	}
 	return c, seen, nil
 }
+
+func (c *Config) foldCase() {
+	c.AskFrom = lower(c.AskFrom)
+	c.Deliver = lower(c.Deliver)
+	c.Forge = Forge{Kind: lower(c.Forge.Kind), Host: lower(c.Forge.Host)}
+}
+
+func lower[S ~string](word S) S { return S(strings.ToLower(string(word))) }
 
 // layers lists the files from the weakest to the strongest.
 func (s Sources) layers() ([]layer, error) {

@@ -34,7 +34,7 @@ func (c *Config) firstProblem() *problem {
 	return cmp.Or(
 		checkCommands("checks", c.Checks), checkCommands("setup", c.Setup), checkCommands("relock", c.Relock),
 		checkPatterns("copy", c.Copy), checkPatterns("exclude", c.Exclude), checkFocus(c.Focus), checkPrefix(c.CommitPrefix),
-		checkBudget(c.Budget), checkAskFrom(c.AskFrom),
+		checkBudget(c.Budget), checkAskFrom(c.AskFrom), checkDelivery(c.Deliver), c.Forge.check(),
 		checkRange("rounds", c.Rounds, 1, MaxRounds), checkRange("qa_retries", c.QARetries, 0, maxRetries),
 		checkRange("jobs", c.Jobs, 1, MaxJobs),
 		checkTimeout("call_timeout", c.CallTimeout), checkTimeout("check_timeout", c.CheckTimeout),

@@ -15,14 +15,8 @@ import (
 
 // catchUp merges a moved base into the run's worktree.
 func (m merger) catchUp(ctx context.Context, tip git.ID) error {
-	// After --no-merge, a person may be trying the branch out.
-	branch := m.run().Branch()
-	holder, held, err := m.Repo.HolderBeside(ctx, branch, m.main.Dir())
-	if err != nil {
+	if err := m.requireOwnBranch(ctx, string(m.into)); err != nil {
 		return err
-	}
-	if held {
-		return m.stuck(fmt.Sprintf("%s has moved and must be merged into %s, which is checked out in %s", m.into, branch, holder.Path), "switch to another branch there")
 	}
 	m.Journal.Say(fmt.Sprintf("%s has moved: bringing it in", m.into))
 	if err := m.main.PrepareForHooks(ctx); err != nil {
@@ -38,6 +32,16 @@ func (m merger) catchUp(ctx context.Context, tip git.ID) error {
 	})
 }
 
+// requireOwnBranch refuses to move the run's branch under a person who is trying it out.
+func (m merger) requireOwnBranch(ctx context.Context, moved string) error {
+	branch := m.run().Branch()
+	holder, held, err := m.Repo.HolderBeside(ctx, branch, m.main.Dir())
+	if err != nil || !held {
+		return err
+	}
+	return m.stuck(fmt.Sprintf("%s has moved and must be merged into %s, which is checked out in %s", moved, branch, holder.Path), "switch to another branch there")
+}
+
 // commitCleanMerge adds nothing to review, unless a hook has written in it or the base has moved the change's lines to another path.
 func (m merger) commitCleanMerge(ctx context.Context, tree git.Worktree, tip git.ID) (moved run.BaseMoved, err error) {
 	moved.Base = tip
@@ -45,7 +49,7 @@ func (m merger) commitCleanMerge(ctx context.Context, tree git.Worktree, tip git
 	if err != nil {
 		return moved, err
 	}
-	moved.Head, err = m.commitCatchUp(ctx, nil)
+	moved.Head, err = m.commitCatchUp(ctx, string(m.into), nil)
 	if err != nil {
 		return moved, err
 	}
@@ -67,33 +71,38 @@ func isAmong(some, all []string) bool {
 	})
 }
 
-func (m merger) commitCatchUp(ctx context.Context, conflicts []string) (git.ID, error) {
-	return m.main.CommitAs(ctx, message.CatchUp(string(m.into), string(m.run().Branch()), conflicts))
+func (m merger) commitCatchUp(ctx context.Context, from string, conflicts []string) (git.ID, error) {
+	return m.main.CommitAs(ctx, message.CatchUp(from, string(m.run().Branch()), conflicts))
 }
 
 const baseMeeting = "The first side of each conflict is the change made for the task. The second is what others have committed since it began (see `git log HEAD..MERGE_HEAD`)."
 
 // resolve has the fixer settle a conflict with the base. The whole change is then judged again.
 func (m merger) resolve(ctx context.Context, waiting run.Conflict) error {
+	commit, err := m.commitResolved(ctx, waiting, string(m.into))
+	if err != nil {
+		return err
+	}
+	return m.Journal.Apply(run.BaseMoved{Base: m.run().Delivery().Incoming, Head: commit})
+}
+
+// commitResolved concludes the merge that waits. from names what is merged in.
+func (m merger) commitResolved(ctx context.Context, waiting run.Conflict, from string) (git.ID, error) {
 	delivery := m.run().Delivery()
 	// A forced merge calls no agent: it stops once, and then takes what a person has resolved.
 	if delivery.ForcedPast != "" && (waiting.Attempt == 0 || len(m.main.Unresolved(ctx, waiting.Files)) > 0) {
 		saveErr := m.Journal.Apply(run.ConflictStands{Key: waiting.Key})
-		return errors.Join(saveErr, m.stuck(fmt.Sprintf("the change conflicts with %s in %s", m.into, text.List(waiting.Files)), conflict.ByHand(m.main)))
+		return "", errors.Join(saveErr, m.stuck(fmt.Sprintf("the change conflicts with %s in %s", from, text.List(waiting.Files)), conflict.ByHand(m.main)))
 	}
 	err := m.Conflicts.Resolve(ctx, m.main, waiting, baseMeeting)
 	if unresolved, stands := errors.AsType[*conflict.UnresolvedError](err); stands {
-		return m.stuck(fmt.Sprintf("the change conflicts with %s, and %s", m.into, unresolved.Why), conflict.ByHand(m.main))
+		return "", m.stuck(fmt.Sprintf("the change conflicts with %s, and %s", from, unresolved.Why), conflict.ByHand(m.main))
 	}
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := m.main.StageMerge(ctx, delivery.Incoming); err != nil {
-		return err
+		return "", err
 	}
-	commit, err := m.commitCatchUp(ctx, waiting.Files)
-	if err != nil {
-		return err
-	}
-	return m.Journal.Apply(run.BaseMoved{Base: delivery.Incoming, Head: commit})
+	return m.commitCatchUp(ctx, from, waiting.Files)
 }

@@ -1,10 +1,12 @@
-// Package deliver takes a change that has passed to the user: as a merge, as a branch, or as edits in their checkout.
+// Package deliver takes a change that has passed to the user: as a merge, a branch, a pull request, edits in their checkout,
+// or a review on a forge.
 package deliver
 
 import (
 	"context"
 
 	"twofold/internal/event"
+	"twofold/internal/forge"
 	"twofold/internal/git"
 	"twofold/internal/run"
 	"twofold/internal/workspace"
@@ -27,6 +29,10 @@ func For(route run.Route) Delivery {
 		return byBranch{}
 	case run.ByHandBack:
 		return byHandBack{}
+	case run.ByPull:
+		return byPull{}
+	case run.ByComment:
+		return byComment{}
 	default:
 		return byMerge{}
 	}
@@ -39,6 +45,7 @@ type Means struct {
 	Workspaces Workspaces
 	Conflicts  Conflicts
 	Turns      Turns
+	Remotes    Remotes
 }
 
 // Journal is the run that is delivered.
@@ -48,6 +55,7 @@ type Journal interface {
 	Emit(event.Event)
 	Say(line string)
 	Note(line string)
+	WarnUntil(expiry run.Expiry, line string)
 }
 
 // Workspaces has the run's own worktree.
@@ -63,6 +71,12 @@ type Conflicts interface {
 // Turns lets one of a repository's runs at a time change the user's side.
 type Turns interface {
 	LockMerges(context.Context) (unlock func(), err error)
+}
+
+// Remotes reaches a forge, and the git remotes on it.
+type Remotes interface {
+	Forge(forge.Address) (forge.Forge, error)
+	Link(remote string, on forge.Address) git.Link
 }
 
 // stuck stops the run with a cure, after which `twofold merge` goes on.

@@ -87,8 +87,13 @@ func (m merger) advance(ctx context.Context) error {
 	case err != nil:
 		return err
 	case !grew:
-		return m.stuck(fmt.Sprintf("the history of %s was rewritten, and merging would bring back commits that were dropped from it", m.into),
-			fmt.Sprintf("run `git -C %s rebase --onto %s %s`", text.ShellWord(m.main.Dir()), quotedInto, base.Short()))
+		return m.stuckOnRewrite(string(m.into), quotedInto, base)
 	}
 	return m.catchUp(ctx, tip)
+}
+
+// stuckOnRewrite is for a branch that no longer has the commit that the run built on.
+func (m merger) stuckOnRewrite(branch, tip string, builtOn git.ID) error {
+	return m.stuck(fmt.Sprintf("the history of %s was rewritten, and merging would bring back commits that were dropped from it", branch),
+		fmt.Sprintf("run `git -C %s rebase --onto %s %s`", text.ShellWord(m.main.Dir()), tip, builtOn.Short()))
 }

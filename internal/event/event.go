@@ -30,6 +30,8 @@ const (
 	PhaseFix      Phase = "fix"
 	PhaseMerge    Phase = "merge"
 	PhaseHandBack Phase = "hand back"
+	PhasePush     Phase = "push"
+	PhasePost     Phase = "post"
 )
 
 // Started is always the first event.

@@ -49,7 +49,7 @@ func (w Worktree) Hooks(ctx context.Context, patience time.Duration) Hooks {
 	if hooks.dir == "" {
 		hooks.dir = os.DevNull
 	}
-	for _, hook := range commitHooks {
+	for _, hook := range append(slices.Clip(commitHooks), PrePush) {
 		isExecutable := unix.Access(filepath.Join(hooks.dir, string(hook)), unix.X_OK) == nil
 		if isExecutable || slices.Contains(w.checkout.hooksInConfig, hook) {
 			hooks.present = append(hooks.present, hook)
@@ -59,7 +59,7 @@ func (w Worktree) Hooks(ctx context.Context, patience time.Duration) Hooks {
 }
 
 // Any says whether the user has a hook for commits or merges.
-func (h Hooks) Any() bool { return len(h.present) > 0 }
+func (h Hooks) Any() bool { return slices.ContainsFunc(commitHooks, h.Has) }
 
 // Has says whether the user has this one.
 func (h Hooks) Has(hook Hook) bool { return slices.Contains(h.present, hook) }
@@ -99,10 +99,17 @@ func (h Hooks) Run(ctx context.Context, hook Hook, args ...string) error {
 	if !h.Has(hook) {
 		return nil
 	}
-	spec := h.in.process(call{
-		args:     slices.Concat([]string{"hook", "run", "--ignore-missing", string(hook), "--"}, args),
+	return h.await(ctx, hook, h.throughGit(hook, nil, args))
+}
+
+func (h Hooks) throughGit(hook Hook, options, args []string) proc.Spec {
+	return h.in.process(call{
+		args:     slices.Concat([]string{"hook", "run", "--ignore-missing"}, options, []string{string(hook), "--"}, args),
 		settings: []string{"core.hooksPath=" + h.dir}, env: h.env, patience: h.patience, seesHooks: true,
 	})
+}
+
+func (h Hooks) await(ctx context.Context, hook Hook, spec proc.Spec) error {
 	output := proc.NewTail(hookOutputBytes)
 	spec.Stdout = output
 	spec.Stderr = output

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -13,7 +14,6 @@ import (
 	"twofold/internal/agent/redact"
 	"twofold/internal/config"
 	"twofold/internal/fault"
-	"twofold/internal/proc"
 	"twofold/internal/run"
 )
 
@@ -21,9 +21,9 @@ func agentsOf(settings config.Config) map[string]agent.Agent { return adapters.F
 
 const minKeyBytes = 16
 
-// secretsOf blanks the keys that Twofold's children are given.
+// secretsOf blanks the keys that Twofold and its children are given.
 func secretsOf(settings config.Config) *redact.Redactor {
-	env := proc.Environ()
+	env := os.Environ()
 	for _, one := range settings.Agents {
 		for name, value := range one.Env {
 			env = append(env, name+"="+value)

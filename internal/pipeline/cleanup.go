@@ -40,7 +40,7 @@ func (p Project) dropBranch(ctx context.Context, finished run.Run) (deleted bool
 	branch := finished.Branch()
 	p.Repo.ClearBranchLock(branch)
 	tip, err := p.Repo.Tip(ctx, branch)
-	if err != nil || tip == "" {
+	if err != nil || tip == "" || finished.HasLeft(tip) {
 		return false, "", err
 	}
 	holder, held, err := p.Repo.Holder(ctx, branch)

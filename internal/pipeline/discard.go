@@ -40,7 +40,7 @@ func (p Project) Discard(ctx context.Context, prefix string) (Discarded, error) 
 	if err != nil {
 		return Discarded{}, err
 	}
-	branch := run.BranchOf(id)
+	branch := p.branchOf(ctx, owner, id)
 	holder, held, err := p.Repo.Holder(ctx, branch)
 	if err != nil {
 		return Discarded{}, err
@@ -51,11 +51,22 @@ func (p Project) Discard(ctx context.Context, prefix string) (Discarded, error) 
 	if err := p.removeWorktrees(ctx, root, id, recorded); err != nil {
 		return Discarded{}, err
 	}
-	head, err := p.removeRefs(ctx, id)
+	head, err := p.removeRefs(ctx, id, branch)
 	if err != nil {
 		return Discarded{}, err
 	}
 	return Discarded{ID: id, Head: head}, owner.Delete()
+}
+
+// branchOf is the name that the user gave the run's branch only while that is sure to be the run's.
+func (p Project) branchOf(ctx context.Context, owner *store.Owner, id string) git.Branch {
+	if owner.Read() != nil {
+		return run.BranchOf(id)
+	}
+	if tip, _ := p.Repo.Tip(ctx, owner.Run().Branch()); owner.Run().HasLeft(tip) {
+		return run.BranchOf(id)
+	}
+	return owner.Run().Branch()
 }
 
 // worktreesOf says where a run's worktrees are, and which are on record. It also undoes what a killed owner left outside them.
@@ -97,8 +108,7 @@ func (p Project) removeWorktrees(ctx context.Context, root, id string, recorded 
 }
 
 // removeRefs returns where the run's branch was.
-func (p Project) removeRefs(ctx context.Context, id string) (git.ID, error) {
-	branch := run.BranchOf(id)
+func (p Project) removeRefs(ctx context.Context, id string, branch git.Branch) (git.ID, error) {
 	p.Repo.ClearBranchLock(branch)
 	p.Repo.ClearHoldLocks(id)
 	if err := p.Repo.Release(ctx, id); err != nil {

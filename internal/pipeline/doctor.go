@@ -37,6 +37,7 @@ func Doctor(ctx context.Context, dir, configFile string) []Exam {
 			return append(exams, examOf("project", "checks", "", err))
 		}
 		exams = append(exams, examineCommands(ctx, anyTask.PossibleCommands())...)
+		exams = append(exams, p.examineForge(ctx, settings))
 	}
 	return append(exams, examineAgents(ctx, agentsOf(settings), needs(anyTask))...)
 }

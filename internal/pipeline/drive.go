@@ -103,6 +103,9 @@ func phasesOf(current run.Run) []event.Phase {
 	delivering := deliver.For(current.Route()).Phases()
 	switch current.Subject() {
 	case run.ReadOnlyReview:
+		if current.Route() == run.ByComment {
+			return slices.Concat(judging, delivering)
+		}
 		return judging
 	case run.Review:
 		return slices.Concat(judging, fixing, []event.Phase{event.PhaseChecks}, delivering)

@@ -58,7 +58,10 @@ func (d driver) forTask() task.Means {
 }
 
 func (d driver) forDelivery() deliver.Means {
-	return deliver.Means{Journal: d.owner, Repo: d.project.Repo, Workspaces: d.workspaces, Conflicts: d.conflicts(), Turns: d.project.Store}
+	return deliver.Means{
+		Journal: d.owner, Repo: d.project.Repo, Workspaces: d.workspaces, Conflicts: d.conflicts(), Turns: d.project.Store,
+		Remotes: d.project.remotes(d.run().Config()),
+	}
 }
 
 func (d driver) loop(stage issue.Stage, in *workspace.Workspace) review.Loop {

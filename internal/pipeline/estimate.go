@@ -22,8 +22,8 @@ func (p Project) EstimateReview(ctx context.Context, request ReviewRequest) (res
 }
 
 // EstimateTask is EstimateReview for a task, from its plan on.
-func (p Project) EstimateTask(ctx context.Context, order run.TaskOrder, flags run.FlagsGiven) (result.DryRun, error) {
-	ordered, with, err := p.orderTask(ctx, order, flags)
+func (p Project) EstimateTask(ctx context.Context, request TaskRequest) (result.DryRun, error) {
+	ordered, with, err := p.orderTask(ctx, request)
 	if err != nil {
 		return result.DryRun{}, err
 	}

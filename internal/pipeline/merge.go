@@ -12,7 +12,7 @@ import (
 // Merge delivers a run that has passed, or with force one that has not. An error means that the run is as it was.
 func (p Project) Merge(ctx context.Context, prefix string, force bool) (none result.Result, err error) {
 	owner, err := p.own(ctx, prefix, func(r run.Run) bool {
-		return r.AwaitsMerge() || !r.Outcome().Finished() && (force || r.Passed())
+		return r.Waits() == run.ForMerge || !r.Outcome().Finished() && (force || r.Passed())
 	})
 	if err != nil {
 		return none, err
@@ -38,7 +38,11 @@ func (p Project) Merge(ctx context.Context, prefix string, force bool) (none res
 		return none, err
 	}
 	d := p.driver(owner, settings)
-	d.greet(true, "", nil)
+	var warnings []run.Noted
+	if d.run().Route() == run.ByMerge {
+		warnings = protectionWarnings(ctx, p.remotes(settings), stopped.Into())
+	}
+	d.greet(true, "", warnings)
 	preliminaries := []action{p.guard(owner).Recover, d.takeEdits}
 	if !stopped.Passed() {
 		preliminaries = append(preliminaries, func(ctx context.Context) error { return d.forcePast(ctx, stopped.Outcome()) })

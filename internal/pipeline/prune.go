@@ -70,6 +70,9 @@ func (p Project) pruneRun(ctx context.Context, id string, olderThan time.Duratio
 	case unreadable != nil:
 		return "", unreadable.Error(), nil //nolint:nilerr // One damaged run is a reason to leave that run, not to stop.
 	}
+	if unreached := p.hearFromForge(ctx, owner); unreached != nil {
+		return "", "its pull request may be open, and the forge does not say: " + unreached.Error(), ctx.Err()
+	}
 	stored := owner.Run()
 	if !stored.Outcome().Finished() {
 		return "", fmt.Sprintf("it is unfinished (%s), and its branch and worktrees may hold work: resume or discard it", stored.Outcome()), nil

@@ -18,6 +18,8 @@ import (
 type Resumption struct {
 	Flags run.FlagsGiven
 	RedOK bool
+	// Trust has the logins whose comments a revision takes though they have no write access.
+	Trust []string
 	// Reconfigure reads the config files again, which a run otherwise does only once.
 	Reconfigure bool
 }
@@ -71,7 +73,7 @@ func (p Project) goOn(ctx context.Context, owner *store.Owner, with Resumption, 
 	}
 	d := p.driver(owner, settings)
 	d.greet(true, "", slices.Concat(lasting(run.WhenReopened, adding.warnings), lasting(run.WhenReconfigured, notes)))
-	return d.drive(ctx, p.guard(owner).Recover, d.takeEdits), nil
+	return d.drive(ctx, p.guard(owner).Recover, d.followRemote, d.takeEdits), nil
 }
 
 // amendments returns what going on changes about a run, and its settings with the agents' keys.

@@ -22,6 +22,9 @@ type ReviewRequest struct {
 	Flags run.FlagsGiven
 	// Message is the author's word on what the change is for.
 	Message string
+	// PR is the number or the URL of a pull request to review, and Comment has the review posted there.
+	PR      string
+	Comment bool
 	// Fresh forgets the earlier reviews of the change.
 	Fresh bool
 	// AllowEmpty makes a target with nothing to read a result, and not an error.
@@ -52,11 +55,26 @@ func (r ReviewRequest) allows(refusal error) (empty result.Result, isAllowed boo
 func reviewTitle(target string) string { return text.Line("Review of "+target, 100) }
 
 func (p Project) orderReview(ctx context.Context, request ReviewRequest) (ordered run.Run, with opening, err error) {
+	var pull reviewedPull
+	if request.PR != "" {
+		pull, err = p.fetchPull(ctx, request.PR)
+		if err != nil {
+			return ordered, with, err
+		}
+		request.Selection = pull.selection(request.Selection)
+		pull.record.Comments = request.Comment
+	}
 	resolved, err := p.resolve(ctx, request.Selection)
 	if err != nil {
 		return ordered, with, err
 	}
+	name := "review " + string(resolved.Place.Branch)
+	if request.PR != "" {
+		name = fmt.Sprintf("review pr %d", pull.record.Number)
+		resolved.Place.Branch = pull.ref
+	}
 	order := resolved.ReviewOrder
+	order.Pull = pull.record
 	order.Title = reviewTitle(order.Title)
 	commits, err := p.commitMessages(ctx, order, resolved.Place.Tip)
 	if err != nil {
@@ -66,9 +84,9 @@ func (p Project) orderReview(ctx context.Context, request ReviewRequest) (ordere
 	if order.NoFix {
 		line += "; nothing will be run or fixed"
 	}
-	ordered, err = run.OfReview(order).After(resolved.Place, run.IntentStated{Message: request.Message, Commits: commits})
+	ordered, err = run.OfReview(order).After(resolved.Place, run.IntentStated{Message: request.Message, PullRequest: pull.description, Commits: commits})
 	return ordered, opening{
-		name: "review " + string(resolved.Place.Branch), files: resolved.Files, flags: []run.Change{request.Flags},
+		name: name, files: resolved.Files, flags: []run.Change{request.Flags},
 		isFresh: request.Fresh, line: line, warnings: lasting(run.WhenReopened, resolved.Warnings),
 	}, err
 }

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"twofold/internal/config"
 	"twofold/internal/fault"
+	"twofold/internal/forge"
+	"twofold/internal/git"
 	"twofold/internal/result"
 	"twofold/internal/run"
 	"twofold/internal/store"
@@ -15,7 +18,7 @@ import (
 
 // Revise gives a run a person's request, and drives it on. An error means that the run is as it was.
 func (p Project) Revise(ctx context.Context, prefix string, request run.Request, with Resumption) (none result.Result, err error) {
-	owner, err := p.own(ctx, prefix, func(run.Run) bool { return true })
+	owner, err := p.own(ctx, prefix, func(r run.Run) bool { return !request.FromPR || r.Route() == run.ByPull && !r.Delivery().Done })
 	if err != nil {
 		return none, err
 	}
@@ -27,7 +30,11 @@ func (p Project) Revise(ctx context.Context, prefix string, request run.Request,
 	if err := stopped.MayBeRevised(); err != nil {
 		return none, err
 	}
-	isMerged, err := p.isMerged(ctx, stopped)
+	if request.FromPR {
+		return p.reviseFromPull(ctx, owner, with)
+	}
+	isMerged, err := p.isMerged(ctx, owner)
+	stopped = owner.Run()
 	switch {
 	case err != nil:
 		return none, err
@@ -52,7 +59,11 @@ func changeFor(request run.Request, owner *store.Owner) run.Change {
 }
 
 // isMerged also knows of a branch that a person has merged by hand, and refuses one of which nothing is left.
-func (p Project) isMerged(ctx context.Context, stopped run.Run) (bool, error) {
+func (p Project) isMerged(ctx context.Context, owner *store.Owner) (bool, error) {
+	stopped := owner.Run()
+	if stopped.Route() == run.ByPull {
+		return p.isPullMerged(ctx, owner)
+	}
 	if !stopped.AwaitsMerge() {
 		return stopped.Subject() == run.Task && stopped.Delivery().Done, nil
 	}
@@ -68,6 +79,20 @@ func (p Project) isMerged(ctx context.Context, stopped run.Run) (bool, error) {
 		return false, err
 	}
 	return p.Repo.Contains(ctx, tip, head)
+}
+
+// isPullMerged refuses a pull request that was closed, or merged under a run that is not over.
+func (p Project) isPullMerged(ctx context.Context, owner *store.Owner) (bool, error) {
+	if err := p.hearFromForge(ctx, owner); err != nil {
+		return false, err
+	}
+	stopped := owner.Run()
+	isKnownOpen := stopped.AwaitsForge() && stopped.Pull().State == forge.Open
+	if stopped.Delivery().Done || stopped.Pull().Number == 0 || isKnownOpen {
+		return stopped.Delivery().Done, nil
+	}
+	_, _, err := p.openPullOf(ctx, stopped)
+	return false, err
 }
 
 // followUp starts a new run, unless the same request has one that was cut off.
@@ -87,5 +112,13 @@ func (p Project) followUp(ctx context.Context, merged run.Run, request run.Reque
 	}
 	p.ConfigFile = cmp.Or(p.ConfigFile, merged.ConfigFile())
 	order.RedOK = with.RedOK
-	return p.startTask(ctx, order, earlierFlags, with.Flags)
+	again := TaskRequest{TaskOrder: order, Flags: []run.Change{earlierFlags, with.Flags}, Deliver: config.DeliverMerge}
+	switch {
+	case merged.Route() == run.ByPull:
+		again.Deliver = config.DeliverPR
+		again.Into = git.Branch(merged.BaseRef())
+	case order.NoMerge:
+		again.Deliver = config.DeliverBranch
+	}
+	return p.RunTask(ctx, again)
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,37 +18,52 @@ import (
 // MaxTaskBytes bounds a task, and a plan.
 const MaxTaskBytes = 128 << 10
 
-// RunTask takes a task as far as it can go. An error means that no run was started.
-func (p Project) RunTask(ctx context.Context, order run.TaskOrder, flags run.FlagsGiven) (result.Result, error) {
-	return p.startTask(ctx, order, flags)
+// TaskRequest is what `twofold run` was told. Its Into may name a remote's branch.
+type TaskRequest struct {
+	run.TaskOrder
+	// Flags are laid over each other, the weakest first.
+	Flags []run.Change
+	// Deliver is empty where the settings are to say.
+	Deliver config.Delivery
+	// Trust has the logins whose words on the issue are taken though they have no write access.
+	Trust []string
 }
 
-func (p Project) startTask(ctx context.Context, order run.TaskOrder, flags ...run.Change) (result.Result, error) {
-	ordered, with, err := p.orderTask(ctx, order, flags...)
+// RunTask takes a task as far as it can go. An error means that no run was started.
+func (p Project) RunTask(ctx context.Context, request TaskRequest) (result.Result, error) {
+	ordered, with, err := p.orderTask(ctx, request)
 	if err != nil {
 		return result.Result{}, err
 	}
 	return p.start(ctx, ordered, with)
 }
 
-func (p Project) orderTask(ctx context.Context, order run.TaskOrder, flags ...run.Change) (ordered run.Run, with opening, err error) {
-	into, base, err := p.baseOf(ctx, order.Into)
+func (p Project) orderTask(ctx context.Context, request TaskRequest) (ordered run.Run, with opening, err error) {
+	settings, err := p.settings()
 	if err != nil {
 		return ordered, with, err
 	}
-	order.Into = into
-	warnings, err := p.taskWarnings(ctx, order.Text)
+	o := &taskOrderer{Project: p, TaskRequest: request, remotes: p.remotes(settings)}
+	o.Deliver = cmp.Or(o.Deliver, settings.Deliver)
+	for _, step := range []func(context.Context) error{o.findBase, o.checkBranch, o.readIssue} {
+		if err := step(ctx); err != nil {
+			return ordered, with, err
+		}
+	}
+	unseen, err := p.taskWarnings(ctx, o.Text)
 	if err != nil {
 		return ordered, with, p.explain(ctx, err)
 	}
 	var files []string
-	for _, subtask := range order.Subtasks {
+	for _, subtask := range o.Subtasks {
 		files = append(files, subtask.Files()...)
 	}
-	title := text.Line(plan.Headline(order.Text), 100)
-	return run.OfTask(order, title, base), opening{
-		name: title, files: files, flags: flags, warnings: lasting(run.WhenResumed, warnings), line: fmt.Sprintf("From %s at %s", into, base.Short()),
-	}, nil
+	title := text.Line(plan.Headline(o.Text), 100)
+	ordered, err = run.OfTask(o.TaskOrder, title, o.base).After(run.CommentsSkipped(o.skipped))
+	return ordered, opening{
+		name: title, files: files, flags: o.Flags, line: fmt.Sprintf("From %s at %s", o.baseName, o.base.Short()),
+		warnings: slices.Concat(o.warnings, lasting(run.WhenResumed, unseen)),
+	}, err
 }
 
 // baseOf finds the branch that a task starts from and merges into.
@@ -72,7 +88,7 @@ func (p Project) baseOf(ctx context.Context, named git.Branch) (into git.Branch,
 	case named == "":
 		return "", "", fault.New(fault.Usage, fmt.Sprintf("the branch %s has no commits yet", into), "make a first commit; `git commit --allow-empty -m Start` will do")
 	}
-	return "", "", fault.New(fault.Usage, fmt.Sprintf("%q is not a local branch, and --base names the branch to merge into", named), "`git branch` lists them")
+	return "", "", fault.New(fault.Usage, fmt.Sprintf("%q is not a local branch, and --base names the branch to merge into", named), "`git branch` lists them; to start from a remote's branch, add --deliver pr or --deliver branch")
 }
 
 func (p Project) taskWarnings(ctx context.Context, asked string) (warnings []string, err error) {

@@ -20,11 +20,24 @@ var repositoryVariables = []string{
 	"GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE", "GIT_WORK_TREE",
 }
 
-// Environ is os.Environ without the variables that tie git to one repository.
+// GiteaToken names the variable that only Twofold itself reads.
+const GiteaToken = "GITEA_TOKEN"
+
+// gitHubTokens are read by gh, which a project's own commands may run.
+var gitHubTokens = []string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
+
+// Environ is os.Environ without Gitea's token, and without the variables that tie git to one repository.
 func Environ() []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+	return without(os.Environ(), slices.Concat(repositoryVariables, []string{GiteaToken}))
+}
+
+// AgentEnviron is Environ without any forge's token.
+func AgentEnviron() []string { return without(Environ(), gitHubTokens) }
+
+func without(env, names []string) []string {
+	return slices.DeleteFunc(env, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(repositoryVariables, name)
+		return slices.Contains(names, name)
 	})
 }
 

@@ -98,12 +98,14 @@ type EarlierRun struct {
 type Intent struct {
 	// Message is the text of -m.
 	Message string `json:"message,omitempty"`
+	// PullRequest is the title and the body of one.
+	PullRequest string `json:"pull_request,omitempty"`
 	// Commits has their messages, oldest first.
 	Commits []string `json:"commits,omitempty"`
 }
 
 // IsStated is false where the author has said nothing.
-func (i Intent) IsStated() bool { return i.Message != "" || len(i.Commits) > 0 }
+func (i Intent) IsStated() bool { return i.Message != "" || i.PullRequest != "" || len(i.Commits) > 0 }
 
 // Input is the data that a prompt was made from. A list that applies to the role is present even when empty.
 type Input struct {

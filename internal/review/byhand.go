@@ -40,7 +40,7 @@ func (l Loop) baseOf(ctx context.Context, head git.ID) (git.ID, error) {
 	if current.Subject() != run.Task || l.stage == issue.StagePlan {
 		return base, nil
 	}
-	tip, err := l.Repo.Tip(ctx, current.Into())
+	tip, err := l.Repo.Resolve(ctx, current.BaseRef())
 	if err != nil || tip == "" {
 		return base, err
 	}

@@ -27,6 +27,10 @@ type Build struct {
 	BaseSettled bool `json:"base_settled,omitempty"`
 	// RedOK says that the task is to mend the checks.
 	RedOK bool `json:"red_ok,omitempty"`
+	// BranchName is what the user has called the run's branch, if they have.
+	BranchName git.Branch `json:"branch_name,omitempty"`
+	// Issue is the number of the forge's issue that the task came from.
+	Issue int `json:"issue,omitempty"`
 	// NoMerge is the flag as it was given. A follow-up has it too, though `twofold merge` has since overridden it.
 	NoMerge bool `json:"no_merge,omitempty"`
 	// Document is the plan in prose, as given or as its review left it.

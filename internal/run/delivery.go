@@ -17,13 +17,20 @@ const (
 	ByMerge Route = iota
 	ByBranch
 	ByHandBack
+	ByPull
+	// ByComment posts a review of a pull request.
+	ByComment
 )
 
 // Route says how the run is delivered.
 func (r Run) Route() Route {
 	switch {
+	case r.Subject() == ReadOnlyReview && r.s.Pull.Comments:
+		return ByComment
 	case r.Subject() != Task:
 		return ByHandBack
+	case r.s.Pull.exists():
+		return ByPull
 	case r.s.Delivery.NoMerge:
 		return ByBranch
 	}
@@ -35,8 +42,9 @@ type Delivery struct {
 	NoMerge bool `json:"no_merge,omitempty"`
 	// ForcedPast is the outcome that `merge --force` overrode.
 	ForcedPast result.Outcome `json:"forced_past,omitempty"`
-	// Incoming is a moved base that is being merged into the run's worktree.
+	// Incoming is being merged into the run's worktree: a moved base or, if IsPushed, what others have pushed to its pull request.
 	Incoming git.ID    `json:"incoming,omitempty"`
+	IsPushed bool      `json:"incoming_is_pushed,omitempty"`
 	Conflict *Conflict `json:"conflict,omitempty"`
 	// Landing is set while the user's branch or files are being changed.
 	Landing *Landing `json:"landing,omitempty"`
@@ -99,9 +107,10 @@ func (c Forced) applyTo(s *state) error {
 	return s.moveTo(StepDeliver)
 }
 
-// BaseClashed says that a moved base is being merged into the run's worktree, and conflicts.
+// BaseClashed says that a moved base, or what others have pushed, is being merged into the run's worktree, and conflicts.
 type BaseClashed struct {
 	Incoming git.ID
+	IsPushed bool
 	Clash    Clash
 }
 
@@ -109,6 +118,7 @@ func (c BaseClashed) applyTo(s *state) error {
 	s.Loop.FixCalls++
 	return s.editDelivery(func(d *Delivery) {
 		d.Incoming = c.Incoming
+		d.IsPushed = c.IsPushed
 		d.Conflict = &Conflict{Key: fmt.Sprintf("merge-conflict-%d", s.Loop.FixCalls), Clash: c.Clash}
 	})
 }
@@ -118,6 +128,7 @@ type ClashForgotten struct{}
 
 func (ClashForgotten) applyTo(s *state) error {
 	s.Delivery.Incoming = ""
+	s.Delivery.IsPushed = false
 	s.Delivery.Conflict = nil
 	return nil
 }
@@ -163,7 +174,7 @@ func (LandingEnded) applyTo(s *state) error {
 	return s.editDelivery(func(d *Delivery) { d.Landing = nil })
 }
 
-// Delivered says that the user has the change: in their branch, in their files, or waiting on the run's branch.
+// Delivered says that the user has the change: in their branch, in their files, or waiting on the run's branch or in a pull request.
 type Delivered struct{}
 
 func (Delivered) applyTo(s *state) error {
@@ -172,7 +183,7 @@ func (Delivered) applyTo(s *state) error {
 	}
 	err := s.editDelivery(func(d *Delivery) {
 		d.Landing = nil
-		d.Done = !d.NoMerge
+		d.Done = !d.NoMerge && (Run{s}).Route() != ByPull
 	})
 	if err != nil {
 		return err

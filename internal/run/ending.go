@@ -112,6 +112,10 @@ func (s *state) verdict() (result.Outcome, string) {
 	switch {
 	case s.subject() == ReadOnlyReview:
 		return s.verdictOnFindings()
+	case (Run{s}).Route() == ByPull && s.Delivery.ForcedPast != "":
+		return result.Forced, fmt.Sprintf("Pushed with --force, although the run had not passed (%s). %s", s.Delivery.ForcedPast, s.whereItWaits())
+	case (Run{s}).Route() == ByPull:
+		return result.Clean, "QA and both sides signed off. " + s.whereItWaits() + s.ignoredRed() + s.deferred()
 	case s.Delivery.ForcedPast != "":
 		return result.Forced, fmt.Sprintf("Delivered with --force, although the run had not passed (%s).", s.Delivery.ForcedPast)
 	case s.subject() == Review:

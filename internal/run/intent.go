@@ -28,7 +28,7 @@ func (r Run) Intent() protocol.Intent {
 	s := r.s
 	weighed := r.Recalled().Messages
 	if s.Loop.Rounds > 0 {
-		weighed = s.Intent.Commits
+		weighed = s.messages()
 	}
 	var subjects, whole []string
 	for _, message := range s.Intent.Commits {
@@ -39,7 +39,17 @@ func (r Run) Intent() protocol.Intent {
 		}
 	}
 	subjects = subjects[max(0, len(subjects)-maxRecalledSubjects):]
-	return protocol.Intent{Message: s.Intent.Message, Commits: slices.Concat(subjects, whole)}
+	told := s.Intent
+	told.Commits = slices.Concat(subjects, whole)
+	if slices.Contains(weighed, told.PullRequest) {
+		told.PullRequest = SubjectOf(told.PullRequest)
+	}
+	return told
+}
+
+// messages are the parts of the intent that a later round needs only in brief.
+func (s *state) messages() []string {
+	return append(slices.Clip(s.Intent.Commits), s.Intent.PullRequest)
 }
 
 // SubjectOf is a commit message's first line.

@@ -31,7 +31,7 @@ func (c Started) applyTo(s *state) error {
 	s.WorktreeRoot = c.WorktreeRoot
 	s.CacheDir = c.CacheDir
 	s.Memory = c.Memory
-	s.Branch = BranchOf(c.ID)
+	s.Branch = s.ownBranch()
 	s.Worktrees[0].Name = c.ID
 	s.Loop.Limit = s.Config.Rounds
 	s.Gate.Retries = s.Config.QARetries

@@ -111,7 +111,7 @@ func (c Recalling) applyTo(s *state) error {
 	}
 	s.Recalled = Recalled{
 		Run: earlier.ID, Terms: s.terms(), Commit: sight.Commit, Rules: []RulesSeen{c.Rules},
-		Messages: earlier.Intent.Commits, Packages: earlier.Loop.NewPackages,
+		Messages: earlier.messages(), Packages: earlier.Loop.NewPackages,
 	}
 	if sight.Tree == c.Tree {
 		s.Recalled.Commit = s.head()

@@ -41,6 +41,7 @@ func (c Reopened) applyTo(s *state) error {
 	s.Gate = Gate{}
 	s.Detection = Detection{}
 	s.Delivery = Delivery{}
+	s.Pull.Comments = false
 	s.conclude(result.Running, "", nil)
 	return s.moveTo(StepJudge)
 }

@@ -7,17 +7,18 @@ import (
 	"twofold/internal/result"
 )
 
-// Request is what `twofold revise` asks for: a Text, or the fix of some issues.
+// Request is what `twofold revise` asks for: a Text, the fix of some issues, or what was said on the pull request.
 type Request struct {
-	Text string   `json:"text,omitempty"`
-	Fix  []string `json:"fix,omitempty"`
+	Text   string   `json:"text,omitempty"`
+	Fix    []string `json:"fix,omitempty"`
+	FromPR bool     `json:"from_pr,omitempty"`
 }
 
 // IsUnderWay says that the run has this very request already, and was cut off before it could answer it.
 // The same command again then goes on, and adds nothing.
 func (r Run) IsUnderWay(request Request) bool {
 	open := r.s.OpenRequest
-	return open != nil && open.Text == request.Text && slices.Equal(open.Fix, request.Fix)
+	return open != nil && open.Text == request.Text && open.FromPR == request.FromPR && slices.Equal(open.Fix, request.Fix)
 }
 
 // WasCutOff says that the run has stopped with no result or question that a person could reply to.

@@ -17,6 +17,7 @@ func (r Run) Result() result.Result {
 		Merged: r.Subject() == Task && s.Delivery.Done, Branch: string(s.Branch), Base: string(s.Base), Head: string(r.Head()),
 		Rounds: s.Loop.Rounds, Usage: r.Spent(), Next: r.NextCommand(), Checks: s.Gate.Checks, QA: s.Gate.QA, Notes: s.notes(),
 		Revisions: r.SaidRevisions(), Assumptions: s.Assumptions, PlanQuestions: r.Build().Questions, Diffstat: r.diffstat(),
+		PR: s.pullResult(), Issue: r.Build().Issue, Skipped: s.Skipped,
 		Quick: s.Loop.IsQuick(), Recalls: s.Recalled.Run, NotChecked: s.unchecked(), NewPackages: s.Loop.NewPackages,
 		NotReviewed: append([]string{}, slices.Sorted(maps.Keys(s.Loop.NotReviewed))...), NotReviewedWhy: s.Loop.NotReviewed,
 		Issues: r.IssuesForAPerson(), Decisions: s.Decisions, Reviewers: []string{}, Calls: []result.Call{},

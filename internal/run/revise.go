@@ -179,6 +179,7 @@ func (s *state) takeUpAgain() error {
 	if len(s.red()) > 0 {
 		s.Gate.CheckedAt = ""
 	}
+	s.Delivery.ForcedPast = "" // A draft that was forced out may yet pass.
 	s.expire(WhenReopened)
 	s.conclude(result.Running, "", nil)
 	if s.passed() {

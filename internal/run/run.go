@@ -69,7 +69,10 @@ type state struct {
 	Seen     Seen     `json:"seen,omitzero"`
 	Loop     Loop     `json:"loop"`
 	Gate     Gate     `json:"gate"`
-	Delivery Delivery `json:"delivery"`
+	Pull     Pull     `json:"pull,omitzero"`
+	// Skipped is what was said on the forge by people who are not trusted.
+	Skipped  []result.Skipped `json:"skipped,omitempty"`
+	Delivery Delivery         `json:"delivery"`
 
 	Issues      []issue.Issue         `json:"issues"`
 	Decisions   []protocol.Decision   `json:"decisions,omitempty"`
@@ -180,7 +183,9 @@ func (r Run) Memory() []memory.Entry { return slices.Clone(r.s.Memory) }
 // Branch is the run's own.
 func (r Run) Branch() git.Branch { return r.s.Branch }
 
-// BranchOf names the branch of the run with this id.
+func (s *state) ownBranch() git.Branch { return cmp.Or(Run{s}.Build().BranchName, BranchOf(s.ID)) }
+
+// BranchOf names the branch of the run with this id, unless the user has.
 func BranchOf(id string) git.Branch { return git.Branch("twofold/" + id) }
 
 // Into is the branch that a task merges into, or that was checked out when a review began.

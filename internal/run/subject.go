@@ -70,12 +70,17 @@ func (r Run) Trusted() git.ID { return cmp.Or(r.Target().Trusted, r.s.Base) }
 type TaskOrder struct {
 	Text string
 	// A plan is either Subtasks, already checked, or a Document for the planner to cut.
-	Subtasks    []protocol.Subtask
-	Document    string
-	Planner     PlannerMode
-	ReviewPlan  bool
-	Into        git.Branch
-	NoMerge     bool
+	Subtasks   []protocol.Subtask
+	Document   string
+	Planner    PlannerMode
+	ReviewPlan bool
+	Into       git.Branch
+	NoMerge    bool
+	// Branch takes the place of twofold/RUN.
+	Branch git.Branch
+	// Pull is set for a task that is delivered as one, and Issue for one that came from the forge.
+	Pull        Pull
+	Issue       int
 	RedOK       bool
 	ApprovePlan bool
 	// Follows has the merged runs that lead up to this one. Issues are theirs, and take the place of a plan.
@@ -88,11 +93,12 @@ type TaskOrder struct {
 // OfTask is a task that has not started.
 func OfTask(order TaskOrder, title string, base git.ID) Run {
 	s := &state{
-		Follows: order.Follows, Issues: order.Issues, OpenRequest: order.Request,
+		Follows: order.Follows, Issues: order.Issues, OpenRequest: order.Request, Pull: order.Pull,
 		Kind: result.KindTask, Title: title, Task: order.Text, Step: StepPlan, Into: order.Into, Base: base,
 		Worktrees: []Worktree{{Head: base}}, Loop: Loop{Scope: Scope{From: base}}, Delivery: Delivery{NoMerge: order.NoMerge},
 		Build: &Build{
 			Planner: cmp.Or(order.Planner, PlannerAuto), ReviewPlan: order.ReviewPlan, BaseSettled: order.RedOK, RedOK: order.RedOK,
+			BranchName: order.Branch, Issue: order.Issue,
 			NoMerge: order.NoMerge, Document: order.Document, IsDocumentGiven: order.Document != "", Subtasks: notBegun(order.Subtasks),
 		},
 	}
@@ -119,6 +125,7 @@ type ReviewOrder struct {
 	// Base is a commit, or the empty tree where the history begins.
 	Base git.ID
 	Into git.Branch
+	Pull Pull
 	// NotReviewed names what the snapshot could not hold.
 	NotReviewed map[string]string
 }
@@ -128,6 +135,6 @@ func OfReview(order ReviewOrder) Run {
 	return Run{&state{
 		Kind: result.KindReview, Title: order.Title, Step: StepJudge, Into: order.Into, Base: order.Base, Target: &order.Target,
 		Worktrees: []Worktree{{Head: order.Snapshot}}, Loop: Loop{Scope: order.Scope, Team: order.Team, NotReviewed: order.NotReviewed},
-		Notes: whereabouts(order.Outside),
+		Pull: order.Pull, Notes: whereabouts(order.Outside),
 	}}
 }

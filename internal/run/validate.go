@@ -20,13 +20,14 @@ func (s *state) validate(id string) error {
 		holds  func() bool
 		breach string
 	}{
-		{func() bool { return s.Version >= 1 && s.ID == id && s.Branch == BranchOf(id) }, "it is not this run's state"},
+		{func() bool { return s.Version >= 1 && s.ID == id && s.Branch == s.ownBranch() && s.Branch != s.Into }, "it is not this run's state"},
 		{func() bool { return following[s.Step] != nil && s.Outcome.Known() }, "its step or its outcome is unknown"},
 		{s.hasOneSubject, "it is neither a task nor a review"},
 		{s.hasOwnWorktrees, "its worktrees are not this run's"},
 		{func() bool { return s.Target == nil || s.Target.Outside.AreSound() }, "a document's path does not fit its name"},
 		{s.hasCommits, "a commit's id is missing or malformed"},
 		{func() bool { return s.Config.Usable() }, "its settings are incomplete"},
+		{s.hasSoundPull, "its pull request is malformed"},
 		{s.hasSoundPlan, "its plan is broken"},
 		{s.hasSoundRecords, "an issue or a call is malformed"},
 		{s.hasWholeChecks, "the result of a check is missing"},
@@ -83,6 +84,12 @@ func (s *state) hasCommits() bool {
 	}
 	optional = slices.DeleteFunc(optional, func(id git.ID) bool { return id == "" })
 	return !slices.ContainsFunc(slices.Concat(needed, optional), func(id git.ID) bool { return !objectID.MatchString(string(id)) })
+}
+
+func (s *state) hasSoundPull() bool {
+	revisions := len(Run{s}.SaidRevisions())
+	isStrange := func(one OwedAnswer) bool { return one.Revision < 1 || one.Revision > revisions }
+	return !slices.ContainsFunc(s.Pull.Owed, isStrange) && (s.Pull.Pushed == "" || objectID.MatchString(string(s.Pull.Pushed)))
 }
 
 func (s *state) hasSoundPlan() bool {

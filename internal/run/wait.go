@@ -32,6 +32,8 @@ const (
 func (r Run) Waits() Wait {
 	s := r.s
 	switch {
+	case r.AwaitsForge():
+		return ForNothing
 	case r.AwaitsMerge(), s.Outcome == result.MergeConflict:
 		return ForMerge
 	case s.Outcome.Finished(), s.Outcome == result.Running:
@@ -56,7 +58,7 @@ func (r Run) Waits() Wait {
 	return ForResume
 }
 
-// AwaitsMerge says that the run passed and was told not to merge.
+// AwaitsMerge says that the run passed, and waits on its branch or in a pull request.
 func (r Run) AwaitsMerge() bool {
 	return r.s.Outcome == result.Clean && r.Subject() == Task && !r.s.Delivery.Done
 }

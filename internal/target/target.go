@@ -22,11 +22,11 @@ type Selection struct {
 	Base        string
 	Uncommitted bool
 	Commit      string
-	// Head takes the place of the checkout.
-	Head   string
-	Type   protocol.TargetType
-	NoFix  bool
-	FailOn protocol.Severity
+	// Head takes the place of the checkout. Name, if set, is what to call it.
+	Head, Name string
+	Type       protocol.TargetType
+	NoFix      bool
+	FailOn     protocol.Severity
 }
 
 // Resolved is a selection as commits.
@@ -149,7 +149,7 @@ func (r *resolver) findBase(ctx context.Context) (err error) {
 		r.Title = "the change since " + start.from
 	}
 	if r.asked.Head != "" {
-		r.Title = r.asked.Head + " since " + cmp.Or(start.from, start.commit.Short())
+		r.Title = cmp.Or(r.asked.Name, r.asked.Head+" since "+cmp.Or(start.from, start.commit.Short()))
 	}
 	return err
 }

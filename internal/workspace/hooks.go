@@ -78,7 +78,7 @@ func (w *Workspace) stageRewrites(ctx context.Context, refused bool) (git.ID, er
 // vetFilesOnUsersBranch is the second try of a pre-commit hook, which may want a ticket in the branch's name.
 // It is not the first, since another kind of hook forbids commits on main, and none is made there.
 func (w *Workspace) vetFilesOnUsersBranch(ctx context.Context, hooks git.Hooks, isMerge bool, tree git.ID, first *git.Refusal) error {
-	err := hooks.OnBranch(ctx, w.run().Into(), isMerge, func(hooks git.Hooks) error { return hooks.Run(ctx, git.PreCommit) })
+	err := hooks.OnBranch(ctx, w.run().BranchForHooks(), isMerge, func(hooks git.Hooks) error { return hooks.Run(ctx, git.PreCommit) })
 	if err == nil {
 		_, err := w.stageRewrites(ctx, false)
 		return err
@@ -107,7 +107,7 @@ func (w *Workspace) vetMerge(ctx context.Context, hooks git.Hooks) error {
 	if !hooks.Has(git.PreMergeCommit) {
 		return nil
 	}
-	err := hooks.OnBranch(ctx, w.run().Into(), true, func(hooks git.Hooks) error { return hooks.Run(ctx, git.PreMergeCommit) })
+	err := hooks.OnBranch(ctx, w.run().BranchForHooks(), true, func(hooks git.Hooks) error { return hooks.Run(ctx, git.PreMergeCommit) })
 	if refusal, refused := errors.AsType[*git.Refusal](err); refused {
 		return fault.New(fault.Git, w.set.Secrets.String(refusal.Error()), "mend what the hook objects to, then try again")
 	}
@@ -133,7 +133,7 @@ func (w *Workspace) vetMessage(ctx context.Context, hooks git.Hooks, draft messa
 	if !hooks.ReadMessages() {
 		return forms[0], nil
 	}
-	err = hooks.OnBranch(ctx, w.run().Into(), draft.IsMerge(), func(hooks git.Hooks) (err error) {
+	err = hooks.OnBranch(ctx, w.run().BranchForHooks(), draft.IsMerge(), func(hooks git.Hooks) (err error) {
 		var answers []string
 		for _, form := range forms {
 			taken, err = hooks.Edit(ctx, form, draft.IsMerge())
@@ -179,6 +179,13 @@ func (w *Workspace) TryMessages(ctx context.Context, drafts []message.Draft) err
 // PrepareForHooks sets up a worktree that was made only for a merge, if there are hooks: they may need what setup installs.
 func (w *Workspace) PrepareForHooks(ctx context.Context) error {
 	if w.record().SetUpAt != "" || w.hasNothingToSetUp(w.Head()) || !w.hooks(ctx).Any() {
+		return nil
+	}
+	return w.prepareUnlessDone(ctx)
+}
+
+func (w *Workspace) prepareUnlessDone(ctx context.Context) error {
+	if w.record().SetUpAt != "" || w.hasNothingToSetUp(w.Head()) {
 		return nil
 	}
 	err := w.Prepare(ctx)

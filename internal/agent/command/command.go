@@ -82,7 +82,7 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 }
 
 func (a *Agent) environ() []string {
-	env := proc.Environ()
+	env := proc.AgentEnviron()
 	for _, name := range slices.Sorted(maps.Keys(a.settings.Env)) {
 		env = append(env, name+"="+a.settings.Env[name])
 	}

@@ -14,8 +14,8 @@ import (
 // Env is a process's environment by name.
 type Env map[string]string
 
-// Inherited is Twofold's own environment.
-func Inherited() Env { return ParseEnv(proc.Environ()) }
+// Inherited is what an agent gets of Twofold's own environment.
+func Inherited() Env { return ParseEnv(proc.AgentEnviron()) }
 
 // ParseEnv reads NAME=value entries.
 func ParseEnv(entries []string) Env {

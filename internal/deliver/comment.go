@@ -1,0 +1,177 @@
+package deliver
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"twofold/internal/change"
+	"twofold/internal/event"
+	"twofold/internal/forge"
+	"twofold/internal/git"
+	"twofold/internal/issue"
+	"twofold/internal/report"
+	"twofold/internal/run"
+	"twofold/internal/text"
+)
+
+// byComment posts a review on the pull request that it read. What is there already is known by its markers, and not posted again.
+type byComment struct{}
+
+func (byComment) Phases() []event.Phase { return []event.Phase{event.PhasePost} }
+
+func (byComment) Lacks(ctx context.Context, repo git.Repo, finished run.Run, tip git.ID) (string, error) {
+	return byHandBack{}.Lacks(ctx, repo, finished, tip)
+}
+
+func (byComment) Deliver(ctx context.Context, with Means) error {
+	with.Journal.Emit(event.Entered{Phase: event.PhasePost})
+	review := with.Journal.Run()
+	client, err := with.Remotes.Forge(review.Pull().Address)
+	if err != nil {
+		return err
+	}
+	pull, err := client.Pull(ctx, review.Pull().Number)
+	switch {
+	case err != nil:
+		return err
+	case pull.State != forge.Open:
+		with.Journal.WarnUntil("", fmt.Sprintf("Nothing was posted, since pull request %d has been %s.", pull.Number, pull.State))
+	case pull.Commit != review.Head():
+		with.Journal.WarnUntil("", fmt.Sprintf("Nothing was posted, since the pull request's head has moved to %s. The same command reviews what is new.", pull.Commit.Short()))
+	default:
+		err = poster{Means: with, forge: client, review: review, number: pull.Number}.post(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return with.Journal.Apply(run.Delivered{})
+}
+
+type poster struct {
+	Means
+	forge  forge.Forge
+	review run.Run
+	number int
+}
+
+func isStanding(one issue.Issue) bool {
+	return one.State == issue.Open || one.State.IsQuestion() || one.State == issue.Informational
+}
+
+func (p poster) post(ctx context.Context) error {
+	threads, threadsErr := p.forge.Threads(ctx, p.number)
+	comments, commentsErr := p.forge.PullComments(ctx, p.number)
+	if err := errors.Join(threadsErr, commentsErr); err != nil {
+		return err
+	}
+	issues := p.review.Issues()
+	posted := match(issues, postingsIn(threads, comments), p.review.Result().Recalls != "")
+	var fresh, earlier []issue.Issue
+	for _, one := range issues {
+		_, isPosted := posted[one.ID]
+		switch {
+		case isStanding(one) && isPosted:
+			earlier = append(earlier, one)
+		case isStanding(one):
+			fresh = append(fresh, one)
+		}
+	}
+	if len(fresh) > 0 || !isMarked(comments, p.marker()) {
+		if err := p.postReview(ctx, fresh, earlier); err != nil {
+			return err
+		}
+		p.Journal.Note(fmt.Sprintf("The review is posted, with %s: %s", text.Count(len(fresh), "new issue"), p.review.Pull().URL))
+	} else {
+		p.Journal.Note("The pull request already has this review: " + p.review.Pull().URL)
+	}
+	return p.resolveFixed(ctx, posted)
+}
+
+// marker names what a review says: its commit, its verdict and how many issues stand.
+func (p poster) marker() forge.Marker {
+	standing := slices.DeleteFunc(p.review.Issues(), func(one issue.Issue) bool { return !isStanding(one) })
+	said := sha256.Sum256(fmt.Append(nil, p.review.AsDelivered().Outcome, len(standing)))
+	return forge.Marker(fmt.Sprintf("review:%s:%.4x", p.review.Head(), said))
+}
+
+func (p poster) postReview(ctx context.Context, fresh, earlier []issue.Issue) error {
+	lines, err := p.linesInDiff(ctx)
+	if err != nil {
+		return err
+	}
+	bodies, err := p.tryReview(ctx, fresh, earlier, lines)
+	if forge.Is(err, forge.Rejected) {
+		// The forge's diff may differ from git's here, or leave out a large file. One such line refuses the whole review.
+		bodies, err = p.tryReview(ctx, fresh, earlier, nil)
+	}
+	for _, body := range bodies[1:] {
+		if err == nil {
+			err = p.forge.PostComment(ctx, p.number, (p.marker() + ":more").On(body))
+		}
+	}
+	return err
+}
+
+// tryReview puts an issue inline if its line is among those given. It returns the bodies, of which it has posted only the first.
+func (p poster) tryReview(ctx context.Context, fresh, earlier []issue.Issue, lines map[string]map[int]string) (bodies []string, err error) {
+	review := forge.Review{Commit: p.review.Head()}
+	var inline, inBody []issue.Issue
+	for _, one := range fresh {
+		line, isInDiff := lines[one.File][one.Line]
+		if !isInDiff {
+			inBody = append(inBody, one)
+			continue
+		}
+		inline = append(inline, one)
+		review.Comments = append(review.Comments, forge.LineComment{File: one.File, Line: one.Line, Body: markerOf(one).On(report.IssueComment(one, line))})
+	}
+	bodies = report.ReviewBodies(p.review.AsDelivered(), inline, inBody, earlier, markerOf)
+	review.Body = p.marker().On(bodies[0])
+	return bodies, p.forge.PostReview(ctx, p.number, review)
+}
+
+// linesInDiff gives the text of each line that the pull request's diff shows, for the files that have an issue.
+func (p poster) linesInDiff(ctx context.Context) (map[string]map[int]string, error) {
+	hasIssue := map[string]bool{}
+	for _, one := range p.review.Issues() {
+		hasIssue[one.File] = true
+	}
+	span := change.Span{From: p.review.Base(), To: p.review.Head(), Base: p.review.Base(), Exclude: p.review.Config().Exclude}
+	span.Paths = p.review.Loop(issue.StageChange).Paths
+	loaded, err := change.Load(ctx, p.Repo.Dir, span)
+	lines := map[string]map[int]string{}
+	for _, section := range loaded.Sections {
+		if hasIssue[section.File] {
+			lines[section.File] = section.StoredLines()
+		}
+	}
+	return lines, err
+}
+
+// resolveFixed leaves a thread open if any other issue in it stands.
+func (p poster) resolveFixed(ctx context.Context, posted map[string]posting) error {
+	isDone := map[string]bool{}
+	for _, one := range p.review.Issues() {
+		if thread := posted[one.ID].thread; thread != nil && isStanding(one) {
+			isDone[thread.ID] = true
+		}
+	}
+	for _, one := range p.review.IssuesIn(issue.StageChange, issue.Fixed) {
+		thread := posted[one.ID].thread
+		if thread == nil || thread.IsResolved || isDone[thread.ID] {
+			continue
+		}
+		isDone[thread.ID] = true
+		err := p.forge.Resolve(ctx, p.number, *thread)
+		if forge.Is(err, forge.Unsupported, forge.Forbidden) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

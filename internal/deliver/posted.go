@@ -1,0 +1,91 @@
+package deliver
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"twofold/internal/forge"
+	"twofold/internal/issue"
+	"twofold/internal/protocol"
+	"twofold/internal/report"
+)
+
+// posting is an issue that a review has put on a pull request. thread is nil if that was in a body.
+type posting struct {
+	// name is a hash of its file and title, and wording one of its title and detail.
+	name, wording string
+	thread        *forge.Thread
+}
+
+const issueMarker = "issue:"
+
+func postingOf(found protocol.Finding) posting {
+	short := func(s string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(s))) }
+	return posting{name: short(issue.Fingerprint(found)), wording: short(found.Title + "\x00" + found.Detail)}
+}
+
+func markerOf(one issue.Issue) forge.Marker {
+	posted := postingOf(one.Finding)
+	return forge.Marker(issueMarker + posted.name + ":" + posted.wording)
+}
+
+// postingsIn reads the markers in what has been said on a pull request.
+func postingsIn(threads []forge.Thread, comments []forge.Comment) (found []posting) {
+	add := func(marker forge.Marker, thread *forge.Thread) {
+		if hashes, isIssue := strings.CutPrefix(string(marker), issueMarker); isIssue {
+			name, wording, _ := strings.Cut(hashes, ":")
+			found = append(found, posting{name: name, wording: wording, thread: thread})
+		}
+	}
+	// Gitea makes one thread of all the comments on a line.
+	for i, thread := range threads {
+		for _, comment := range thread.Comments {
+			add(forge.MarkerOf(comment.Body), &threads[i])
+		}
+	}
+	for _, comment := range comments {
+		if forge.MarkerOf(comment.Body) != "" {
+			for _, marker := range report.MarkersIn(comment.Body) {
+				add(marker, nil)
+			}
+		}
+	}
+	return found
+}
+
+// match pairs issues with what was posted of them, by their ids. Each posting stands for one issue, the likest first.
+// A review that remembers nothing words its issues anew, and so also takes an open thread on an issue's very line for it.
+func match(issues []issue.Issue, postings []posting, remembers bool) map[string]posting {
+	isOpen := func(p posting) bool { return p.thread == nil || !p.thread.IsResolved }
+	likenesses := []func(issue.Issue, posting, posting) bool{
+		func(_ issue.Issue, own, p posting) bool { return own.name == p.name && own.wording == p.wording },
+		func(_ issue.Issue, own, p posting) bool { return own.wording == p.wording },
+		func(_ issue.Issue, own, p posting) bool { return own.name == p.name && isOpen(p) },
+		func(one issue.Issue, _, p posting) bool {
+			return !remembers && p.thread != nil && isOpen(p) && p.thread.File == one.File && p.thread.Line == one.Line
+		},
+	}
+	postings = slices.Clone(postings)
+	matched := map[string]posting{}
+	for _, isLike := range likenesses {
+		for _, one := range issues {
+			if _, isMatched := matched[one.ID]; isMatched {
+				continue
+			}
+			owns := []posting{postingOf(one.Finding)}
+			for _, finding := range one.Findings {
+				owns = append(owns, postingOf(finding.Finding))
+			}
+			at := slices.IndexFunc(postings, func(p posting) bool {
+				return slices.ContainsFunc(owns, func(own posting) bool { return isLike(one, own, p) })
+			})
+			if at >= 0 {
+				matched[one.ID] = postings[at]
+				postings = slices.Delete(postings, at, at+1)
+			}
+		}
+	}
+	return matched
+}
