@@ -52,6 +52,8 @@ type Set struct {
 	Turns   Turns
 	// Secrets blanks keys in the output of commands.
 	Secrets *redact.Redactor
+	// Spares is nil outside a queue.
+	Spares *Spares
 
 	mutex  sync.Mutex
 	opened map[string]*Workspace
