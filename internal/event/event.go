@@ -101,6 +101,13 @@ type Finished struct {
 	Reason  string         `json:"reason,omitzero"`
 }
 
+// Replayed is an event that was read from a run's log, with the time at which it happened.
+type Replayed struct {
+	At    time.Time
+	Event Event
+}
+
+func (Replayed) isEvent()   {}
 func (Finished) isEvent()   {}
 func (Started) isEvent()    {}
 func (Entered) isEvent()    {}

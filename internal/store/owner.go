@@ -56,6 +56,7 @@ func (s Store) Own(ctx context.Context, id string) (*Owner, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.stopRequest(id).remove() // It was meant for an earlier owner.
 	return &Owner{store: s, id: id, lock: lock, events: eventLog{path: filepath.Join(s.RunDir(id), eventsFile)}}, nil
 }
 

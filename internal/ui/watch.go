@@ -8,25 +8,52 @@ import (
 	"twofold/internal/event"
 )
 
-// A display turns events into output. It does no I/O and reads no clock.
+// A display gives the output for the events that it has taken. It does no I/O and reads no clock.
 type display interface {
-	take(e event.Event, now time.Time)
 	// output is what to write now; final is the last of it.
 	output(now time.Time) string
 	final() string
 }
 
+// runDisplay shows one run.
+type runDisplay interface {
+	display
+	take(e event.Event, now time.Time)
+}
+
+// queueDisplay shows the runs of a queue, each known by its task's index.
+type queueDisplay interface {
+	display
+	take(index int, e event.Event, now time.Time)
+}
+
 // Watch shows progress on Err until stop is called. When stop returns, all is written and the live part is gone.
 func Watch(t Terminal) (sink event.Sink, stop func()) {
-	w := &watcher{out: t.Err, display: &plainLog{}, done: make(chan struct{})}
+	var shown runDisplay = &plainLog{}
 	if t.Live() {
-		w.display = &liveView{size: t.size}
-	} else {
+		shown = &liveView{size: t.size}
+	}
+	w, stop := startWatcher(t, shown)
+	return w.sink(shown.take), stop
+}
+
+// WatchQueue is Watch for a queue of tasks with these titles. sinkFor gives the sink of the task at an index.
+func WatchQueue(t Terminal, titles []string) (sinkFor func(index int) event.Sink, stop func()) {
+	var shown queueDisplay = newQueueLog(titles)
+	w, stop := startWatcher(t, shown)
+	return func(index int) event.Sink {
+		return w.sink(func(e event.Event, now time.Time) { shown.take(index, e, now) })
+	}, stop
+}
+
+func startWatcher(t Terminal, shown display) (w *watcher, stop func()) {
+	w = &watcher{out: t.Err, display: shown, done: make(chan struct{})}
+	if !t.Live() {
 		w.wake = make(chan struct{}, 1)
 	}
 	var writer sync.WaitGroup
 	writer.Go(w.write)
-	return w.take, sync.OnceFunc(func() {
+	return w, sync.OnceFunc(func() {
 		close(w.done)
 		writer.Wait()
 	})
@@ -45,13 +72,21 @@ type watcher struct {
 
 const frameTime = 100 * time.Millisecond
 
-func (w *watcher) take(e event.Event) {
-	w.mu.Lock()
-	w.display.take(e, time.Now())
-	w.mu.Unlock()
-	select {
-	case w.wake <- struct{}{}:
-	default:
+// sink gives each event to take, with its time, under the display's lock.
+func (w *watcher) sink(take func(event.Event, time.Time)) event.Sink {
+	return func(e event.Event) {
+		at := time.Now()
+		if replayed, ok := e.(event.Replayed); ok {
+			at = replayed.At
+			e = replayed.Event
+		}
+		w.mu.Lock()
+		take(e, at)
+		w.mu.Unlock()
+		select {
+		case w.wake <- struct{}{}:
+		default:
+		}
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 func after(seconds time.Duration) time.Time { return sample.Start.Add(seconds * time.Second) }
 
 // midReview leaves a display with one job at work, one waiting and one silent.
-func midReview(d display) {
+func midReview(d runDisplay) {
 	for _, e := range []event.Event{
 		event.Started{Run: "r1", Title: "Add a limit", Spent: protocol.Usage{USD: 1}, Phases: []event.Phase{event.PhaseCode, event.PhaseReview, event.PhaseMerge}},
 		event.Noted{Text: "no checks", Warning: true},
@@ -36,7 +36,7 @@ func midReview(d display) {
 	d.take(event.Progressed{Job: "a", Tokens: 12000}, after(60))
 }
 
-func hostileEvents(d display) {
+func hostileEvents(d runDisplay) {
 	words := sample.Hostile
 	for _, e := range []event.Event{
 		event.Started{Run: "r1", Title: words}, event.Noted{Text: words}, event.Settled{Issue: sample.QuestionSaying(words).Issue},
@@ -77,7 +77,7 @@ warning: no checks
 }
 
 func TestAnExcusedRedCheckIsNoError(t *testing.T) {
-	for _, d := range []display{&plainLog{}, liveAt(size{100, 24})} {
+	for _, d := range []runDisplay{&plainLog{}, liveAt(size{100, 24})} {
 		d.take(event.Began{Job: "p", Label: "check with the new test: make"}, sample.Start)
 		d.take(event.Ended{Job: "p", Failure: "exit status 1", Excuse: "as a proof should be"}, after(2))
 		got := d.output(after(2))
@@ -115,7 +115,7 @@ Issues: 1 fixed
 
 func TestAStoppedJobIsNoFailure(t *testing.T) {
 	log, view := &plainLog{}, liveAt(size{80, 24})
-	for _, d := range []display{log, view} {
+	for _, d := range []runDisplay{log, view} {
 		d.take(event.Began{Job: "s", Label: "setup: npm ci"}, sample.Start)
 		d.take(event.Ended{Job: "s", Failure: event.Stopped}, after(62))
 	}
