@@ -153,6 +153,22 @@ func (c CommandsWrote) applyTo(s *state) error {
 	return nil
 }
 
+// Output is what setup and the checks are known to write, for another run with the same base.
+func (r Run) Output() CommandsWrote {
+	gate := r.s.Gate
+	return CommandsWrote{Appeared: slices.Sorted(maps.Keys(gate.Appearances)), CheckOutput: gate.CheckOutput, BaseOutput: gate.BaseOutput}
+}
+
+// OutputOnceMerged is Output for a run whose base is this one's head. The files that this one has changed are output no longer.
+func (r Run) OutputOnceMerged(changed []string) CommandsWrote {
+	unchanged := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(changed, name) })
+	}
+	output := r.Output()
+	byAnyCommand := union(output.BaseOutput, slices.Concat(output.CheckOutput, r.s.Worktrees[0].Provided))
+	return CommandsWrote{Appeared: unchanged(output.Appeared), CheckOutput: unchanged(output.CheckOutput), BaseOutput: unchanged(byAnyCommand)}
+}
+
 // IsCommandOutput says that something has appeared twice while commands ran. Once, it may have been a person's doing.
 func (r Run) IsCommandOutput(name string) bool { return r.s.Gate.Appearances[name] > 1 }
 

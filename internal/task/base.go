@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"twofold/internal/detect"
+	"twofold/internal/result"
 	"twofold/internal/run"
 	"twofold/internal/workspace"
 )
@@ -41,14 +42,56 @@ func (b *builder) checkBase(ctx context.Context) (*workspace.Workspace, error) {
 			return main, b.Journal.Apply(run.BaseSettled{Checks: checks})
 		}
 	}
-	checks, err := main.Check(ctx, base)
+	checks, err := b.checksOfBase(ctx, main)
 	if err != nil {
 		return nil, err
 	}
 	if err := b.run().RefuseRedBase(checks); err != nil {
 		return nil, err
 	}
-	return main, b.Journal.Apply(run.BaseSettled{Checks: checks})
+	if err := b.Journal.Apply(run.BaseSettled{Checks: checks}); err != nil || main.Head() != base {
+		return main, err
+	}
+	return main, main.Prepare(ctx)
+}
+
+// checksOfBase runs them, or takes over all that they have taught another run.
+func (b *builder) checksOfBase(ctx context.Context, in *workspace.Workspace) ([]result.Check, error) {
+	key, err := b.baseKey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	isOwn := false
+	report, err := b.Bases.obtain(ctx, key, func() (baseReport, error) {
+		isOwn = true
+		checks, err := in.Check(ctx, b.run().Base())
+		return baseReport{checks: checks, wrote: b.run().Output()}, err
+	})
+	if err != nil || isOwn {
+		return report.checks, err
+	}
+	b.Journal.Say("Another run has checked this base")
+	return report.checks, b.Journal.Apply(report.wrote)
+}
+
+func (b *builder) baseKey(ctx context.Context) (baseKey, error) {
+	current := b.run()
+	return keyOf(ctx, b.Repo, current, current.Base(), current.CommandsAt(current.Base()))
+}
+
+// refuseKnownRedBase stops the run before its first call, if another has found its base red.
+func (b *builder) refuseKnownRedBase(ctx context.Context) error {
+	current := b.run()
+	mayBeMended := current.Head() != current.Base()
+	if b.Bases == nil || current.Build().BaseSettled || mayBeMended || current.Detection().IsNested {
+		return nil
+	}
+	key, err := b.baseKey(ctx)
+	if err != nil {
+		return err
+	}
+	report, _ := b.Bases.lookUp(key)
+	return current.RefuseRedBase(report.checks)
 }
 
 // detect finds the commands that the plan, and the commits so far, call for.

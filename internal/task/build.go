@@ -28,6 +28,8 @@ type Means struct {
 	Workspaces Workspaces
 	Conflicts  Conflicts
 	Refusals   Refusals
+	// Bases is nil outside a queue.
+	Bases *BaseChecks
 	// ReviewPlan returns nil once the plan in a worktree has passed its review.
 	ReviewPlan func(context.Context, *workspace.Workspace) error
 }
@@ -88,6 +90,9 @@ func (b *builder) run() run.Run { return b.Journal.Run() }
 // Build plans and codes the task. The base is checked meanwhile, and a red one stops everything at once.
 func Build(ctx context.Context, with Means) error {
 	b := &builder{Means: with, planned: make(chan struct{})}
+	if err := b.refuseKnownRedBase(ctx); err != nil {
+		return err
+	}
 	if err := b.tryMessages(ctx); err != nil {
 		return err
 	}
