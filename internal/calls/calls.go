@@ -46,10 +46,13 @@ type Caller struct {
 	Agents  map[string]agent.Agent
 	// Secrets blanks keys in answers, which go on into commits, reports and the other vendor's prompts.
 	Secrets *redact.Redactor
+	// Purse is set in a queue.
+	Purse *Purse
+	// BeforeLongWait, if set, is called as a call begins to wait out a usage limit.
+	BeforeLongWait func()
 
-	// beginning makes calls begin one at a time, so that together they cannot pass the run's limit.
-	beginning sync.Mutex
-	mutex     sync.Mutex
+	ownPurse Purse
+	mutex    sync.Mutex
 	// readers has the read-only calls in each directory since ReadOnly last looked.
 	readers map[string][]reader
 }
@@ -148,6 +151,9 @@ func ask[A protocol.Answer](ctx context.Context, c *Caller, q Question) (answer 
 		return answer, err
 	}
 	failure := call.obtain(ctx, parse)
+	if meetsEveryRun(failure) {
+		c.purse().Halt(failure)
+	}
 	endErr := call.end(failure)
 	if failure != nil {
 		return answer, fmt.Errorf("%s (%s): %w", q.Label, q.Seat, failure)

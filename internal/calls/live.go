@@ -27,10 +27,10 @@ type liveCall struct {
 func (c *liveCall) dir() store.CallDir { return c.Journal.CallDir(c.question.Key) }
 
 func (c *liveCall) begin(ctx context.Context) error {
-	c.beginning.Lock()
-	defer c.beginning.Unlock()
+	c.purse().beginning.Lock()
+	defer c.purse().beginning.Unlock()
 	q := c.question
-	if err := errors.Join(ctx.Err(), c.Journal.Run().Allows(q.Key)); err != nil {
+	if err := errors.Join(ctx.Err(), c.allows(q.Key)); err != nil {
 		return err
 	}
 	log, err := c.dir().Begin(q.Shared.Text, q.Prompt.Text)
@@ -39,7 +39,7 @@ func (c *liveCall) begin(ctx context.Context) error {
 	}
 	c.log = log
 	c.Journal.Emit(event.Began{Job: q.Key, Label: q.Label, Agent: string(q.Seat)})
-	return c.Journal.Apply(run.CallBegan{Key: q.Key, Label: q.Label, Role: q.Role, Seat: q.Seat, At: time.Now()})
+	return c.record(run.CallBegan{Key: q.Key, Label: q.Label, Role: q.Role, Seat: q.Seat, At: time.Now()})
 }
 
 // obtain tries until an answer is valid, asking once more for one that is not.
@@ -70,10 +70,10 @@ func (c *liveCall) obtain(ctx context.Context, validate func(raw []byte) error) 
 func (c *liveCall) charge(also ...run.Change) error {
 	charged := run.CallCharged{Key: c.question.Key, Usage: c.uncounted}
 	c.uncounted = protocol.Usage{}
-	if err := c.Journal.Apply(append(also, charged)...); err != nil {
+	if err := c.record(append(also, charged)...); err != nil {
 		return err
 	}
-	return c.Journal.Run().WithinBudget()
+	return c.allows(c.question.Key)
 }
 
 func (c *liveCall) end(err error) error {
@@ -85,5 +85,5 @@ func (c *liveCall) end(err error) error {
 		failure = text.Line(err.Error(), 300)
 	}
 	c.Journal.Emit(event.Ended{Job: c.question.Key, Usage: c.used, Failure: failure})
-	return c.Journal.Apply(run.CallEnded{Key: c.question.Key, Usage: c.uncounted, Failure: failure, At: time.Now()})
+	return c.record(run.CallEnded{Key: c.question.Key, Usage: c.uncounted, Failure: failure, At: time.Now()})
 }

@@ -94,7 +94,7 @@ func (c *Caller) countStored(q Question, usage protocol.Usage) error {
 	}
 	ended := run.CallEnded{Key: q.Key, Usage: usage, At: current.Driven()}
 	if began {
-		return c.Journal.Apply(ended)
+		return c.record(ended)
 	}
-	return c.Journal.Apply(run.CallBegan{Key: q.Key, Label: q.Label, Role: q.Role, Seat: q.Seat, At: ended.At}, ended)
+	return c.record(run.CallBegan{Key: q.Key, Label: q.Label, Role: q.Role, Seat: q.Seat, At: ended.At}, ended)
 }

@@ -23,7 +23,7 @@ func (c *liveCall) persist(ctx context.Context) (agent.Response, error) {
 	name := c.question.Seat.Agent()
 	var retries agent.Retries
 	for {
-		if err := c.wait(ctx, c.Journal.Run().LimitedUntil(name), name+"'s usage limit"); err != nil {
+		if err := c.waitOutLimit(ctx, name); err != nil {
 			return agent.Response{}, err
 		}
 		response, failure := c.try(ctx)
@@ -37,6 +37,15 @@ func (c *liveCall) persist(ctx context.Context) (agent.Response, error) {
 			return response, err
 		}
 	}
+}
+
+// waitOutLimit goes by what any call of the run, or of its queue, has been told. Beginning the call has brought the purse up to date.
+func (c *liveCall) waitOutLimit(ctx context.Context, agent string) error {
+	until := c.purse().limitedUntil(agent)
+	if time.Until(until) > 0 && c.BeforeLongWait != nil {
+		c.BeforeLongWait()
+	}
+	return c.wait(ctx, until, agent+"'s usage limit")
 }
 
 // pause puts a usage limit on record, where the agent's other calls and a later process find it too.
@@ -65,7 +74,7 @@ func (c *liveCall) wait(ctx context.Context, until time.Time, reason string) err
 		}
 	}
 	c.Journal.Emit(event.Progressed{Job: c.question.Key, Activity: "trying again"})
-	return c.Journal.Run().WithinBudget()
+	return c.allows(c.question.Key)
 }
 
 // try starts the agent once.

@@ -76,7 +76,7 @@ func (a *app) root() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Start a run:", []*cobra.Command{a.runCommand(), a.reviewCommand()}},
+		{"Start a run:", []*cobra.Command{a.runCommand(), a.queueCommand(), a.reviewCommand()}},
 		{"Go on with one:", []*cobra.Command{a.approveCommand(), a.reviseCommand(), a.decideCommand(), a.resumeCommand(), a.mergeCommand(), a.discardCommand(), a.pruneCommand()}},
 		{"Look:", []*cobra.Command{a.listCommand(), a.showCommand(), a.diffCommand(), a.logsCommand(), a.memoryCommand()}},
 		{"Set up:", []*cobra.Command{a.doctorCommand(), a.initCommand(), a.demoCommand()}},

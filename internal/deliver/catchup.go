@@ -45,6 +45,7 @@ func (m merger) requireOwnBranch(ctx context.Context, moved string) error {
 // commitCleanMerge adds nothing to review, unless a hook has written in it or the base has moved the change's lines to another path.
 func (m merger) commitCleanMerge(ctx context.Context, tree git.Worktree, tip git.ID) (moved run.BaseMoved, err error) {
 	moved.Base = tip
+	moved.IsTrial = true
 	merged, err := tree.Stage(ctx, nil)
 	if err != nil {
 		return moved, err

@@ -68,9 +68,9 @@ type Conflicts interface {
 	Resolve(ctx context.Context, in *workspace.Workspace, conflict run.Conflict, meeting string) error
 }
 
-// Turns lets one of a repository's runs at a time change the user's side.
+// Turns lets one of a repository's runs at a time change the user's side. A run keeps its turn until it is delivered, stops, or must wait out a usage limit.
 type Turns interface {
-	LockMerges(context.Context) (unlock func(), err error)
+	TakeTurn(context.Context) error
 }
 
 // Remotes reaches a forge, and the git remotes on it.

@@ -51,11 +51,9 @@ type handBack struct {
 }
 
 func (h handBack) do(ctx context.Context) error {
-	unlock, err := h.Turns.LockMerges(ctx)
-	if err != nil {
+	if err := h.Turns.TakeTurn(ctx); err != nil {
 		return err
 	}
-	defer unlock()
 	documents, err := h.documentFixes(ctx)
 	if err != nil {
 		return err

@@ -24,14 +24,46 @@ func (m merger) land(ctx context.Context, tip git.ID) error {
 	if err := m.main.PrepareForHooks(ctx); err != nil {
 		return err
 	}
-	err := m.main.Chore(ctx, func(git.Worktree) ([]run.Change, error) {
-		commit, err := m.mergeCommit(ctx, tip)
-		return []run.Change{run.LandingBegan{From: tip, To: commit, Began: time.Now()}}, err
+	incoming, err := m.toMerge(ctx, tip)
+	if err != nil {
+		return err
+	}
+	err = m.main.Chore(ctx, func(git.Worktree) ([]run.Change, error) {
+		commit, err := m.mergeCommit(ctx, tip, incoming)
+		changes := []run.Change{run.LandingBegan{From: tip, To: commit, Began: time.Now()}}
+		if incoming != m.main.Head() {
+			changes = append(changes, run.TrialToBeReplaced{Merge: commit})
+		}
+		return changes, err
 	})
 	if err != nil {
 		return m.stuckIfRefused(err)
 	}
 	return m.moveBranch(ctx)
+}
+
+// toMerge is the head or, where that is only a trial, the run's own commit before it, if merging that gives the very tree that was checked.
+func (m merger) toMerge(ctx context.Context, tip git.ID) (git.ID, error) {
+	head := m.main.Head()
+	own := m.run().Trial().Own
+	if own == "" {
+		return head, nil
+	}
+	merged, conflicts, mergeErr := m.Repo.MergeTrees(ctx, tip, own)
+	checked, treeErr := m.Repo.TreeOf(ctx, head)
+	if len(conflicts) > 0 || merged != checked {
+		own = head
+	}
+	return own, errors.Join(mergeErr, treeErr)
+}
+
+func (m merger) hasLandedInPlaceOfTrial(ctx context.Context, tip git.ID) bool {
+	merge := m.run().Trial().Merge
+	if merge == "" {
+		return false
+	}
+	hasLanded, _ := m.Repo.Contains(ctx, tip, merge) // A commit that is gone has not.
+	return hasLanded
 }
 
 func (m merger) stuckIfRefused(err error) error {
@@ -84,8 +116,8 @@ func (m merger) editsInTheWay(ctx context.Context, holder git.Dir, tip git.ID) (
 	return slices.DeleteFunc(git.Paths(changes), func(file string) bool { return !edited[file] }), err
 }
 
-func (m merger) mergeCommit(ctx context.Context, tip git.ID) (git.ID, error) {
-	commit, err := m.main.MergeInto(ctx, tip, mergeMessage(m.run()))
+func (m merger) mergeCommit(ctx context.Context, tip, incoming git.ID) (git.ID, error) {
+	commit, err := m.main.MergeInto(ctx, tip, incoming, mergeMessage(m.run()))
 	if err != nil {
 		return "", err
 	}

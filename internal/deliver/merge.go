@@ -36,14 +36,12 @@ func (byMerge) Deliver(ctx context.Context, with Means) error {
 		return err
 	}
 	m := merger{Means: with, main: main, into: with.Journal.Run().Into()}
-	if conflict := m.run().Delivery().Conflict; conflict != nil {
-		return m.resolve(ctx, *conflict) // Other runs may merge while the fixer works.
-	}
-	unlock, err := with.Turns.LockMerges(ctx)
-	if err != nil {
+	if err := with.Turns.TakeTurn(ctx); err != nil {
 		return err
 	}
-	defer unlock()
+	if conflict := m.run().Delivery().Conflict; conflict != nil {
+		return m.resolve(ctx, *conflict)
+	}
 	for m.run().Next() == run.StepDeliver && m.run().Delivery().Conflict == nil {
 		if err := m.advance(ctx); err != nil {
 			return err
@@ -79,6 +77,8 @@ func (m merger) advance(ctx context.Context) error {
 		return err
 	case merged:
 		return m.Journal.Apply(run.Delivered{})
+	case m.hasLandedInPlaceOfTrial(ctx, tip):
+		return m.main.MoveTo(ctx, m.run().Trial().Merge, run.TrialReplaced{})
 	case tip == base:
 		return m.land(ctx, tip)
 	}

@@ -82,6 +82,9 @@ func (p Project) explain(ctx context.Context, err error) error {
 
 // preflight is doctor's look at what the rest of one run needs. It returns what is worth saying as the run starts.
 func (p Project) preflight(ctx context.Context, current run.Run, settings config.Config) (notes []string, err error) {
+	if p.shared.isExamined {
+		return p.shared.notes, nil
+	}
 	isTask := current.Subject() == run.Task
 	agents := agentsOf(settings)
 	exams := slices.Concat(p.examineRepository(ctx, isTask), examineAgents(ctx, agents, needs(current)))

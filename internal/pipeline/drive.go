@@ -22,7 +22,10 @@ type action func(context.Context) error
 // drive does the preliminaries, and then whatever the run says is next, until it is done or stops.
 func (d driver) drive(ctx context.Context, preliminaries ...action) result.Result {
 	ctx = proc.WithOwner(ctx, d.owner.Dir())
+	ctx, stopListening := d.owner.UntilStopped(ctx)
+	defer stopListening()
 	err := d.advanceToEnd(ctx, preliminaries)
+	d.turn.giveUp()
 	err = errors.Join(err, d.tidy())
 	d.measure(ctx)
 	saveErr := d.owner.Apply(run.Ended{Cause: err, Interrupted: ctx.Err() != nil})
@@ -56,8 +59,9 @@ func (d driver) advance(ctx context.Context) error {
 	case run.StepJudge:
 		return d.judge(ctx)
 	case run.StepDeliver:
-		return deliver.For(d.run().Route()).Deliver(ctx, d.forDelivery())
+		return d.deliver(ctx)
 	default:
+		d.turn.giveUp()
 		return d.cleanUp(ctx)
 	}
 }
@@ -71,6 +75,13 @@ func (d driver) judge(ctx context.Context) error {
 		return err
 	}
 	return d.owner.Apply(run.Passed{})
+}
+
+func (d driver) deliver(ctx context.Context) error {
+	if bases := d.project.shared.bases; bases != nil && d.run().Route() == run.ByMerge {
+		bases.Learn(ctx, d.project.Repo, d.run())
+	}
+	return deliver.For(d.run().Route()).Deliver(ctx, d.forDelivery())
 }
 
 // greet sends the first events. line may be empty.

@@ -23,16 +23,18 @@ type driver struct {
 	owner      *store.Owner
 	agents     *calls.Caller
 	workspaces *workspace.Set
+	turn       *mergeTurn
 }
 
 // driver takes the settings with the agents' keys, which a run does not store.
 func (p Project) driver(owner *store.Owner, settings config.Config) driver {
 	owner.Watch(p.Emit)
 	secrets := secretsOf(settings)
+	turn := &mergeTurn{store: p.Store, say: owner.Say}
 	return driver{
-		project: p, owner: owner,
-		agents:     &calls.Caller{Journal: owner, Repo: p.Repo, Agents: agentsOf(settings), Secrets: secrets},
-		workspaces: &workspace.Set{Journal: owner, Repo: p.Repo, Guard: p.guard(owner), Turns: p.Store, Secrets: secrets},
+		project: p, owner: owner, turn: turn,
+		agents:     &calls.Caller{Journal: owner, Repo: p.Repo, Agents: agentsOf(settings), Secrets: secrets, Purse: p.shared.purse, BeforeLongWait: turn.giveUp},
+		workspaces: &workspace.Set{Journal: owner, Repo: p.Repo, Guard: p.guard(owner), Turns: p.Store, Secrets: secrets, Spares: p.shared.spares},
 	}
 }
 
@@ -53,13 +55,13 @@ func (d driver) refusals() refusal.Mender {
 func (d driver) forTask() task.Means {
 	return task.Means{
 		Journal: d.owner, Repo: d.project.Repo, Agents: d.agents, Workspaces: d.workspaces,
-		Conflicts: d.conflicts(), Refusals: d.refusals(), ReviewPlan: d.reviewPlan,
+		Conflicts: d.conflicts(), Refusals: d.refusals(), ReviewPlan: d.reviewPlan, Bases: d.project.shared.bases,
 	}
 }
 
 func (d driver) forDelivery() deliver.Means {
 	return deliver.Means{
-		Journal: d.owner, Repo: d.project.Repo, Workspaces: d.workspaces, Conflicts: d.conflicts(), Turns: d.project.Store,
+		Journal: d.owner, Repo: d.project.Repo, Workspaces: d.workspaces, Conflicts: d.conflicts(), Turns: d.turn,
 		Remotes: d.project.remotes(d.run().Config()),
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/remote"
-	"twofold/internal/result"
 	"twofold/internal/run"
 	"twofold/internal/text"
 )
@@ -26,8 +25,12 @@ type taskOrderer struct {
 	baseName string
 	// project is open once the forge has been needed.
 	project  remote.Project
-	skipped  []result.Skipped
 	warnings []run.Noted
+}
+
+func (p Project) orderer(request TaskRequest, settings config.Config) *taskOrderer {
+	request.Deliver = cmp.Or(request.Deliver, settings.Deliver)
+	return &taskOrderer{Project: p, TaskRequest: request, remotes: p.remotes(settings)}
 }
 
 func (o *taskOrderer) warn(until run.Expiry, line string) {
@@ -172,7 +175,7 @@ func (o *taskOrderer) checkLocalName(ctx context.Context) error {
 
 // readIssue makes the issue the task. Whatever else the user has said follows it.
 func (o *taskOrderer) readIssue(ctx context.Context) (err error) {
-	if o.Issue == 0 {
+	if o.Issue == 0 || o.issueIsRead {
 		return nil
 	}
 	if o.project.Forge == nil {
@@ -197,5 +200,6 @@ func (o *taskOrderer) readIssue(ctx context.Context) (err error) {
 	}
 	o.Text = asked
 	o.skipped = trust.Skipped
+	o.issueIsRead = true
 	return nil
 }

@@ -27,6 +27,9 @@ type Project struct {
 	StateHome, CacheHome string
 	// Emit takes the progress of a run.
 	Emit event.Sink
+
+	// shared is empty outside a queue.
+	shared shared
 }
 
 // Open finds the project that holds dir.

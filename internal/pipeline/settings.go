@@ -18,8 +18,11 @@ import (
 	"twofold/internal/text"
 )
 
-// settings reads the configuration in the checkout.
+// settings reads the configuration in the checkout. A queue reads it once, so that no task can change it for the next.
 func (p Project) settings() (config.Config, error) {
+	if p.shared.settings != nil {
+		return *p.shared.settings, nil
+	}
 	checkout := os.DirFS(p.Repo.Path)
 	settings, err := p.loadSettings(checkout, filepath.Join(p.Repo.Path, config.FileName))
 	if err != nil {

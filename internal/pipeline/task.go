@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"twofold/internal/config"
 	"twofold/internal/fault"
 	"twofold/internal/git"
-	"twofold/internal/plan"
 	"twofold/internal/result"
 	"twofold/internal/run"
 	"twofold/internal/text"
@@ -27,6 +25,10 @@ type TaskRequest struct {
 	Deliver config.Delivery
 	// Trust has the logins whose words on the issue are taken though they have no write access.
 	Trust []string
+
+	// issueIsRead says that Text and skipped are already those of the issue.
+	issueIsRead bool
+	skipped     []result.Skipped
 }
 
 // RunTask takes a task as far as it can go. An error means that no run was started.
@@ -43,8 +45,7 @@ func (p Project) orderTask(ctx context.Context, request TaskRequest) (ordered ru
 	if err != nil {
 		return ordered, with, err
 	}
-	o := &taskOrderer{Project: p, TaskRequest: request, remotes: p.remotes(settings)}
-	o.Deliver = cmp.Or(o.Deliver, settings.Deliver)
+	o := p.orderer(request, settings)
 	for _, step := range []func(context.Context) error{o.findBase, o.checkBranch, o.readIssue} {
 		if err := step(ctx); err != nil {
 			return ordered, with, err
@@ -58,7 +59,7 @@ func (p Project) orderTask(ctx context.Context, request TaskRequest) (ordered ru
 	for _, subtask := range o.Subtasks {
 		files = append(files, subtask.Files()...)
 	}
-	title := text.Line(plan.Headline(o.Text), 100)
+	title := titleOf(o.Text)
 	ordered, err = run.OfTask(o.TaskOrder, title, o.base).After(run.CommentsSkipped(o.skipped))
 	return ordered, opening{
 		name: title, files: files, flags: o.Flags, line: fmt.Sprintf("From %s at %s", o.baseName, o.base.Short()),
@@ -100,6 +101,9 @@ func (p Project) taskWarnings(ctx context.Context, asked string) (warnings []str
 	edits = slices.DeleteFunc(edits, func(edit git.Edit) bool { return edit.Path == config.FileName })
 	if len(edits) > 0 {
 		warnings = append(warnings, "The agents do not see your uncommitted files: "+text.List(git.EditedPaths(edits)))
+	}
+	if p.shared.settings != nil {
+		return warnings, nil // A queue has looked for its tasks' runs.
 	}
 	twins, err := p.Store.All(func(other run.Run) bool { return other.Task() == asked && !other.Outcome().Finished() })
 	for _, twin := range twins {

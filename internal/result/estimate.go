@@ -27,6 +27,13 @@ func DryRunOf(run Result) DryRun {
 	}
 }
 
+// DryQueue is what --dry-run prints for a queue: each task that has no run yet, and their sum.
+type DryQueue struct {
+	Version  int      `json:"version"`
+	Estimate Estimate `json:"estimate"`
+	Runs     []DryRun `json:"runs"`
+}
+
 // Estimate counts calls, and the tokens in their prompts. What an agent reads and writes by itself cannot be foreseen.
 type Estimate struct {
 	Calls  int `json:"calls"`

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -138,6 +139,8 @@ type BaseMoved struct {
 	Base, Head git.ID
 	// NothingNew says that the merge adds no line and no path to the change.
 	NothingNew bool
+	// IsTrial says that the merge was clean, and so need not stay.
+	IsTrial bool
 }
 
 func (c BaseMoved) applyTo(s *state) error {
@@ -147,6 +150,9 @@ func (c BaseMoved) applyTo(s *state) error {
 	})
 	if err != nil {
 		return err
+	}
+	if c.IsTrial {
+		s.Trial = Trial{Commit: c.Head, Own: cmp.Or(Run{s}.Trial().Own, s.head())}
 	}
 	s.Worktrees[0].Head = c.Head
 	s.rebase(c.Base, "")

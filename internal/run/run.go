@@ -69,6 +69,7 @@ type state struct {
 	Seen     Seen     `json:"seen,omitzero"`
 	Loop     Loop     `json:"loop"`
 	Gate     Gate     `json:"gate"`
+	Trial    Trial    `json:"trial,omitzero"`
 	Pull     Pull     `json:"pull,omitzero"`
 	// Skipped is what was said on the forge by people who are not trusted.
 	Skipped  []result.Skipped `json:"skipped,omitempty"`
@@ -81,6 +82,7 @@ type state struct {
 	Assumptions []protocol.Assumption `json:"assumptions,omitempty"`
 	Measured    Measured              `json:"measured,omitzero"`
 	Calls       []Call                `json:"calls"`
+	QueueKey    string                `json:"queue_key,omitempty"`
 	// OpenRequest is the last `twofold revise`, until the run has answered it.
 	OpenRequest *Request `json:"open_request,omitempty"`
 	// Limits says until when each agent's usage limit lasts.

@@ -88,12 +88,14 @@ type TaskOrder struct {
 	Issues  []issue.Issue
 	// Request is what starts a follow-up.
 	Request *Request
+	// QueueKey is how a queue knows the task again.
+	QueueKey string
 }
 
 // OfTask is a task that has not started.
 func OfTask(order TaskOrder, title string, base git.ID) Run {
 	s := &state{
-		Follows: order.Follows, Issues: order.Issues, OpenRequest: order.Request, Pull: order.Pull,
+		Follows: order.Follows, Issues: order.Issues, OpenRequest: order.Request, QueueKey: order.QueueKey, Pull: order.Pull,
 		Kind: result.KindTask, Title: title, Task: order.Text, Step: StepPlan, Into: order.Into, Base: base,
 		Worktrees: []Worktree{{Head: base}}, Loop: Loop{Scope: Scope{From: base}}, Delivery: Delivery{NoMerge: order.NoMerge},
 		Build: &Build{

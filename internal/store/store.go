@@ -53,6 +53,13 @@ func NewID(title string) string {
 	return id
 }
 
+// IsIDFor says that NewID could have made the id from this title.
+func IsIDFor(id, title string) bool {
+	_, words, _ := strings.Cut(id, "-")
+	_, expected, _ := strings.Cut(NewID(title), "-")
+	return words == expected
+}
+
 // IDs lists the runs that have a directory.
 func (s Store) IDs() ([]string, error) {
 	entries, err := os.ReadDir(filepath.Join(s.Dir, "runs"))

@@ -94,12 +94,12 @@ func (w *Workspace) conclude(ctx context.Context, hooks git.Hooks, draft message
 	return w.tree.Commit(ctx, taken, git.Authority{Patience: w.patience()})
 }
 
-// MergeInto makes the commit that merges the workspace's head into a base, and leaves the workspace at its head. It is for an errand.
-func (w *Workspace) MergeInto(ctx context.Context, base git.ID, draft message.Draft) (git.ID, error) {
+// MergeInto makes the commit that merges incoming into a base, and leaves the workspace at its head. It is for an errand.
+func (w *Workspace) MergeInto(ctx context.Context, base, incoming git.ID, draft message.Draft) (git.ID, error) {
 	if err := w.checkOut(ctx, "", w.Head(), base); err != nil {
 		return "", err
 	}
-	conflicts, err := w.tree.StartMerge(ctx, "HEAD", w.Head())
+	conflicts, err := w.tree.StartMerge(ctx, "HEAD", incoming)
 	if err != nil {
 		return "", err
 	}
