@@ -83,8 +83,11 @@ func (p Project) worktreesOf(ctx context.Context, owner *store.Owner) (root stri
 	return stopped.WorktreeRoot(), stopped.Worktrees(), p.guard(owner).Recover(ctx)
 }
 
-// removeWorktrees removes all that bears the run's name, on record or not.
+// removeWorktrees removes all that bears the run's name, on record or not, and what it has from a queue.
 func (p Project) removeWorktrees(ctx context.Context, root, id string, recorded []run.Worktree) error {
+	if err := workspace.RemoveDeeded(ctx, p.Repo, store.DeedsIn(p.Store.RunDir(id))); err != nil {
+		return err
+	}
 	names := []string{id}
 	for _, worktree := range recorded {
 		names = append(names, worktree.Name)

@@ -25,9 +25,12 @@ type Remark struct {
 	Note string `json:"note"`
 }
 
-// Prune removes only what holds no work: merged branches, old records of finished runs, and unused build caches.
+// Prune removes only what holds no work: merged branches, old records of finished runs, a killed queue's spares, and unused build caches.
 func (p Project) Prune(ctx context.Context, olderThan time.Duration) (Pruned, error) {
 	pruned := Pruned{Removed: []Remark{}, Kept: []Remark{}}
+	if err := workspace.ClearSpares(ctx, p.Repo, p.Store); err != nil {
+		return pruned, err
+	}
 	ids, err := p.Store.IDs()
 	if err != nil {
 		return pruned, err

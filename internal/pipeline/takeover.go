@@ -42,9 +42,12 @@ func (p Project) takeOver(ctx context.Context, stopped run.Run) (_ Project, err 
 	if err != nil || stopped.Outcome() != result.Interrupted {
 		return p, err
 	}
+	// Spares that cannot be removed are no reason to hold this run up: prune reports them.
+	_ = workspace.ClearSpares(ctx, p.Repo, p.Store)
+	deeds := store.DeedsIn(p.Store.RunDir(stopped.ID()))
 	// git refuses to list or add worktrees while the record of one is half written.
 	for _, worktree := range stopped.Worktrees() {
-		if worktree.Made {
+		if worktree.Made || !workspace.Owns(stopped, deeds, worktree.Name) {
 			continue
 		}
 		if err := p.Repo.RemoveWorktree(ctx, p.Repo.Worktree(stopped.PathOf(worktree.Name))); err != nil {

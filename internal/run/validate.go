@@ -24,6 +24,7 @@ func (s *state) validate(id string) error {
 		{func() bool { return following[s.Step] != nil && s.Outcome.Known() }, "its step or its outcome is unknown"},
 		{s.hasOneSubject, "it is neither a task nor a review"},
 		{s.hasOwnWorktrees, "its worktrees are not this run's"},
+		{s.hasSoundQueueDirs, "a worktree's directory is not one of a queue, or is named twice"},
 		{func() bool { return s.Target == nil || s.Target.Outside.AreSound() }, "a document's path does not fit its name"},
 		{s.hasCommits, "a commit's id is missing or malformed"},
 		{func() bool { return s.Config.Usable() }, "its settings are incomplete"},
@@ -54,6 +55,17 @@ func (s *state) hasOwnWorktrees() bool {
 	}
 	strange := slices.ContainsFunc(s.Worktrees[1:], func(w Worktree) bool { return !s.isOwnName(w.Name) })
 	return !strange && filepath.IsAbs(s.WorktreeRoot) && filepath.IsAbs(s.CacheDir) && filepath.IsAbs(s.Checkout)
+}
+
+func (s *state) hasSoundQueueDirs() bool {
+	seen := map[string]bool{}
+	for _, worktree := range s.Worktrees {
+		if worktree.Dir != "" && (seen[worktree.Dir] || !IsQueueDir(worktree.Dir)) {
+			return false
+		}
+		seen[worktree.Dir] = true
+	}
+	return true
 }
 
 func (s *state) isOwnName(worktree string) bool {

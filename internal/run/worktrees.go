@@ -1,8 +1,10 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,8 +23,10 @@ const (
 
 // Worktree is the record of one of the run's worktrees.
 type Worktree struct {
-	// Name is the directory's name under the run's WorktreeRoot.
+	// Name is also its directory's name under the run's WorktreeRoot, unless Dir is set.
 	Name string `json:"name"`
+	// Dir names a directory of a queue, which bears no run's name because it passes from run to run.
+	Dir  string `json:"dir,omitempty"`
 	Head git.ID `json:"head"`
 	Made bool   `json:"made,omitempty"`
 	// Losses counts how often it was deleted by hand, and with it any uncommitted edits.
@@ -49,7 +53,18 @@ func (r Run) Worktree(name string) (worktree Worktree, found bool) {
 }
 
 // PathOf is the directory of the worktree with this name.
-func (r Run) PathOf(name string) string { return filepath.Join(r.s.WorktreeRoot, name) }
+func (r Run) PathOf(name string) string {
+	record, _ := r.Worktree(name)
+	return filepath.Join(r.s.WorktreeRoot, cmp.Or(record.Dir, name))
+}
+
+// QueueDir names a directory of a queue. No run's id begins as it does.
+func QueueDir(random [6]byte) string { return fmt.Sprintf("queue-%x", random) }
+
+var queueDir = regexp.MustCompile(`^queue-[0-9a-f]{12}$`)
+
+// IsQueueDir recognises the names that QueueDir gives.
+func IsQueueDir(name string) bool { return queueDir.MatchString(name) }
 
 // HasWorktreeAt says whether one of the run's worktrees is at this path.
 func (r Run) HasWorktreeAt(path string) bool {
@@ -92,18 +107,20 @@ func (s *state) editWorktree(name string, edit func(*Worktree)) error {
 type WorktreeWanted struct {
 	Name string
 	At   git.ID
+	// Dir is set in a queue.
+	Dir string
 }
 
 func (c WorktreeWanted) applyTo(s *state) error {
 	if s.worktreeAt(c.Name) < 0 {
-		s.Worktrees = append(s.Worktrees, Worktree{Name: c.Name, Head: c.At})
+		s.Worktrees = append(s.Worktrees, Worktree{Name: c.Name, Dir: c.Dir, Head: c.At})
 		return nil
 	}
 	return s.editWorktree(c.Name, func(w *Worktree) {
 		if w.Made {
 			w.Losses++
 		}
-		*w = Worktree{Name: w.Name, Head: w.Head, Losses: w.Losses}
+		*w = Worktree{Name: w.Name, Dir: c.Dir, Head: w.Head, Losses: w.Losses}
 	})
 }
 
@@ -114,18 +131,21 @@ func (c WorktreeMade) applyTo(s *state) error {
 	return s.editWorktree(c.Name, func(w *Worktree) { w.Made = true })
 }
 
-// WorktreeEmptied says that a worktree holds nobody's work, and is about to be deleted.
+// WorktreeEmptied says that a worktree holds nobody's work, and is about to be deleted or passed on.
 type WorktreeEmptied struct{ Name string }
 
 func (c WorktreeEmptied) applyTo(s *state) error {
 	return s.editWorktree(c.Name, func(w *Worktree) { w.Made = false })
 }
 
-// WorktreeRemoved forgets a worktree. The record of the run's own stays, since it holds the run's head.
+// WorktreeRemoved forgets a worktree. Of the run's own it forgets only the directory, since that record holds the run's head.
 type WorktreeRemoved struct{ Name string }
 
 func (c WorktreeRemoved) applyTo(s *state) error {
-	if at := s.worktreeAt(c.Name); at > 0 {
+	switch at := s.worktreeAt(c.Name); {
+	case at == 0:
+		s.Worktrees[0].Dir = ""
+	case at > 0:
 		s.Worktrees = slices.Delete(s.Worktrees, at, at+1)
 	}
 	return nil

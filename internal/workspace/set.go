@@ -92,14 +92,15 @@ func (s *Set) named(name string) *Workspace {
 	return w
 }
 
-// Drop removes the named worktree, once whatever Twofold did not make there has been kept.
+// Drop removes the named worktree, or gives it back to the queue, once whatever Twofold did not make there has been kept.
 func (s *Set) Drop(ctx context.Context, name string) error {
 	record, known := s.Journal.Run().Worktree(name)
 	if !known {
 		return nil
 	}
 	w := s.named(name)
-	if record.Made && hasEntries(w.Dir()) {
+	isThere := record.Made && w.isOwned() && hasEntries(w.Dir())
+	if isThere {
 		if _, err := s.Open(ctx, name, record.Head); err != nil {
 			return err
 		}
@@ -113,13 +114,25 @@ func (s *Set) Drop(ctx context.Context, name string) error {
 	s.mutex.Lock()
 	delete(s.opened, name)
 	s.mutex.Unlock()
-	if err := s.Repo.RemoveWorktree(ctx, w.tree); err != nil {
+	if isThere && w.clearForNext(ctx) {
+		return w.giveBack(ctx)
+	}
+	if w.spare != nil {
+		s.Spares.writeOff()
+	}
+	if err := w.delete(ctx); err != nil {
 		return err
 	}
-	if err := safefile.Remove(w.ledgerFile()); err != nil || w.branch != "" {
+	return w.forget()
+}
+
+// forget ends the record of a worktree that the run no longer has.
+func (w *Workspace) forget() error {
+	isNamedForGood := w.branch != "" && w.record().Dir == ""
+	if err := safefile.Remove(w.ledgerFile()); err != nil || isNamedForGood {
 		return err
 	}
-	return s.Journal.Apply(run.WorktreeRemoved{Name: name})
+	return w.set.Journal.Apply(run.WorktreeRemoved{Name: w.name})
 }
 
 // DropOthers removes every worktree but the run's own.

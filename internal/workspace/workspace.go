@@ -22,6 +22,8 @@ type Workspace struct {
 	// branch is the run's, in the run's own worktree. The others are detached.
 	branch git.Branch
 	ledger ledger
+	// spare is set if the queue that is now going on has lent the directory.
+	spare *spare
 
 	opening sync.Once
 	openErr error
@@ -73,6 +75,8 @@ func (w *Workspace) open(ctx context.Context, at git.ID) error {
 	}
 	wasMade := w.record().Made
 	switch {
+	case wasMade && !w.isOwned():
+		w.set.Journal.Warn("The worktree " + w.Dir() + " is no longer this run's, so another was made from its last commit.")
 	case wasMade && w.tree.Exists():
 		return w.reopen(ctx)
 	case wasMade && hasEntries(w.Dir()):
@@ -81,13 +85,28 @@ func (w *Workspace) open(ctx context.Context, at git.ID) error {
 	case wasMade:
 		w.set.Journal.Warn("The worktree " + w.Dir() + " was deleted, so it was made again from its last commit.")
 	}
-	if err := w.set.Journal.Apply(run.WorktreeWanted{Name: w.name, At: at}); err != nil {
+	if err := w.chooseDir(ctx, at); err != nil {
 		return err
 	}
 	if err := w.make(ctx); err != nil {
 		return errors.Join(err, w.set.Repo.RemoveWorktree(context.WithoutCancel(ctx), w.tree))
 	}
 	return w.set.Journal.Apply(run.WorktreeMade{Name: w.name})
+}
+
+// chooseDir records where the worktree is to be. A directory that an earlier queue lent is not used again.
+func (w *Workspace) chooseDir(ctx context.Context, at git.ID) error {
+	if w.record().Dir != "" {
+		if err := w.delete(ctx); err != nil {
+			return err
+		}
+	}
+	if w.set.Spares != nil {
+		return w.borrow(ctx, at)
+	}
+	err := w.set.Journal.Apply(run.WorktreeWanted{Name: w.name, At: at})
+	w.tree = w.set.Repo.Worktree(w.run().PathOf(w.name))
+	return err
 }
 
 func (w *Workspace) make(ctx context.Context) error {
@@ -97,6 +116,13 @@ func (w *Workspace) make(ctx context.Context) error {
 		return err
 	}
 	at = cmp.Or(at, w.Head())
+	if w.spare != nil {
+		return w.fillBorrowed(ctx, at)
+	}
+	return w.addAnew(ctx, at)
+}
+
+func (w *Workspace) addAnew(ctx context.Context, at git.ID) error {
 	if err := errors.Join(safefile.Remove(w.ledgerFile()), w.set.Repo.RemoveWorktree(ctx, w.tree)); err != nil {
 		return err
 	}
