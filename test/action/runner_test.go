@@ -18,7 +18,7 @@ import (
 
 var bin string
 
-func TestMain(m *testing.M) { os.Exit(rig.Main(&bin, m.Run)) }
+func TestMain(m *testing.M) { os.Exit(rig.MainInMemory(&bin, m.Run)) }
 
 type step struct {
 	ID, If, Uses, Run string

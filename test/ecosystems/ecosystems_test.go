@@ -16,7 +16,7 @@ import (
 
 var bin string
 
-func TestMain(m *testing.M) { os.Exit(rig.Main(&bin, m.Run)) }
+func TestMain(m *testing.M) { os.Exit(rig.MainInMemory(&bin, m.Run)) }
 
 // world has the programs on its PATH. Each is a name to find on the machine, or a path.
 func world(t *testing.T, files map[string]string, programs ...string) *rig.World {

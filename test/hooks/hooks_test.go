@@ -18,7 +18,7 @@ const commitlintConfig = `{"extends": ["@commitlint/config-conventional"]}`
 
 var bin string
 
-func TestMain(m *testing.M) { os.Exit(rig.Main(&bin, m.Run)) }
+func TestMain(m *testing.M) { os.Exit(rig.MainInMemory(&bin, m.Run)) }
 
 // project is a repository with the packages installed, whose `setup` installs them in a worktree.
 type project struct {

@@ -25,7 +25,7 @@ const fixtureDir = "testdata/format1"
 
 var bin string
 
-func TestMain(m *testing.M) { os.Exit(rig.Main(&bin, m.Run)) }
+func TestMain(m *testing.M) { os.Exit(rig.MainInMemory(&bin, m.Run)) }
 
 func TestStoredRunsOpenAndGoOn(t *testing.T) {
 	for _, one := range allStates() {

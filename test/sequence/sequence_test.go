@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == standInName {
 		os.Exit(standIn(os.Args[1]))
 	}
-	os.Exit(rig.Main(&bin, m.Run))
+	os.Exit(rig.MainInMemory(&bin, m.Run))
 }
 
 func TestThePromisesHoldAfterEveryStep(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 var bin string
 
-func TestMain(m *testing.M) { os.Exit(rig.Main(&bin, m.Run)) }
+func TestMain(m *testing.M) { os.Exit(rig.MainInMemory(&bin, m.Run)) }
 
 func TestStories(t *testing.T) {
 	topics, err := os.ReadDir("testdata")

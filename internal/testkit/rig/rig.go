@@ -6,39 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
 )
-
-// tools are all that a test can reach beside Twofold and the fake agent. Those that the machine lacks are left out.
-var tools = []string{
-	"git", "sh", "bash", "basename", "cat", "chmod", "cmp", "cp", "cut", "date", "dd", "diff", "dirname", "echo", "env", "expr", "false", "find",
-	"gettext", "grep", "head", "kill", "ln", "ls", "mkdir", "mkfifo", "mktemp", "mv", "printf", "ps", "rm", "rmdir", "sed", "seq", "setsid", "sleep", "sort",
-	"tail", "tee", "test", "touch", "tr", "true", "uname", "uniq", "wc", "xargs", "yes",
-}
-
-// Build makes dir the whole PATH of a test. Under the race detector, Twofold is built with it too.
-func Build(dir string) error {
-	build := func(args ...string) error {
-		if output, err := exec.Command("go", append([]string{"build", "-o", dir + "/"}, args...)...).CombinedOutput(); err != nil {
-			return fmt.Errorf("go build: %w\n%s", err, output)
-		}
-		return nil
-	}
-	twofold := []string{"twofold/cmd/twofold"}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		twofold = slices.Insert(twofold, 0, "-race")
-	}
-	err := errors.Join(build(twofold...), build("twofold/internal/testkit/fakeagent"))
-	for _, tool := range tools {
-		if path, missing := exec.LookPath(tool); missing == nil {
-			err = errors.Join(err, os.Symlink(path, filepath.Join(dir, tool)))
-		}
-	}
-	return err
-}
 
 // Main is the body of a TestMain: it builds into *bin, runs the tests, and cleans up.
 func Main(bin *string, run func() int) int {
@@ -53,6 +22,18 @@ func Main(bin *string, run func() int) int {
 	}
 	*bin = dir
 	return run()
+}
+
+// MainInMemory is Main with the tests' temporary folders in memory, where the machine has room and TMPDIR names no other place.
+// Git makes and removes many small files, which costs a disk's file system several times as much.
+// It is not for tests that measure time, or whose files a sandbox must see.
+func MainInMemory(bin *string, run func() int) int {
+	return Main(bin, func() int {
+		if dir, ok := memoryDir(); ok && os.Getenv("TMPDIR") == "" {
+			_ = os.Setenv("TMPDIR", dir) // The name is valid.
+		}
+		return run()
+	})
 }
 
 const userConfig = `[roles]
