@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// readTable leaves out the processes that can be in no tree.
 func readTable() []process {
 	dir, err := os.Open("/proc")
 	if err != nil {
@@ -18,14 +19,22 @@ func readTable() []process {
 	defer dir.Close()
 	names, _ := dir.Readdirnames(-1)
 	table := make([]process, 0, len(names))
+	ownSession, _ := unix.Getsid(0)
 	for _, name := range names {
-		if pid, err := strconv.Atoi(name); err == nil {
+		if pid, err := strconv.Atoi(name); err == nil && !isBystander(pid, ownSession) {
 			if found, ok := readProcess(pid); ok {
 				table = append(table, found)
 			}
 		}
 	}
 	return table
+}
+
+// isBystander costs a fraction of readProcess. Every tree starts in a new session, and no process can join another one.
+// That rules out this session, and session 0, which has the kernel's threads and what was started outside a container.
+func isBystander(pid, ownSession int) bool {
+	session, err := unix.Getsid(pid)
+	return err == nil && (session == 0 || session == ownSession)
 }
 
 // Positions in /proc/PID/stat, counted from the field after the program's name.
