@@ -23,7 +23,7 @@ type Change struct {
 // Changes lists what differs between two commits or trees, under paths if any are given.
 func (d Dir) Changes(ctx context.Context, from, to ID, paths ...string) ([]Change, error) {
 	args := []string{"diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", "--ignore-submodules=none", string(from), string(to), "--"}
-	fields, err := d.fields(ctx, command(append(args, paths...)...))
+	fields, err := d.fieldsAbout(ctx, []ID{from, to}, append(args, paths...)...)
 	return parseChanges(fields), err
 }
 

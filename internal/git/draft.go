@@ -140,6 +140,9 @@ func (d *Draft) listUntracked(ctx context.Context, paths []string) error {
 
 // placeholder is the empty tree, the one object that git never has to look for, not even in a partial clone.
 func (d *Draft) placeholder(ctx context.Context) (ID, error) {
+	if d.dir.opened.emptyTree != "" {
+		return d.dir.opened.emptyTree, nil
+	}
 	return d.dir.id(ctx, call{args: []string{"hash-object", "-t", "tree", "--stdin"}, stdin: strings.NewReader("")})
 }
 

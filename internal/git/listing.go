@@ -14,7 +14,7 @@ type TreeFile struct {
 
 // WholeTree lists all that a commit holds, at any depth.
 func (d Dir) WholeTree(ctx context.Context, commit ID) ([]TreeFile, error) {
-	entries, err := d.fields(ctx, command("ls-tree", "-r", "-z", "--full-tree", string(commit)))
+	entries, err := d.fieldsAbout(ctx, []ID{commit}, "ls-tree", "-r", "-z", "--full-tree", string(commit))
 	files := make([]TreeFile, len(entries))
 	for i, entry := range entries {
 		// "MODE TYPE ID", a tab and the path.

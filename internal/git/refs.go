@@ -98,6 +98,9 @@ func (d Dir) Operation(ctx context.Context) (string, error) {
 }
 
 func (d Dir) gitDir(ctx context.Context) (string, error) {
+	if d.opened.gitDir != "" && d.opened.path == d.Path {
+		return d.opened.gitDir, nil
+	}
 	return d.line(ctx, command("rev-parse", "--absolute-git-dir"))
 }
 

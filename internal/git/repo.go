@@ -20,13 +20,26 @@ type Repo struct {
 	Prefix string
 }
 
+// opened is what Open learns in passing, which saves a process later. It is empty for any other directory.
+type opened struct {
+	path, gitDir string
+	emptyTree    ID
+}
+
+// emptyTrees has the empty tree's ID for each object format.
+var emptyTrees = map[string]ID{
+	"sha1":   "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+	"sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+
 // Open finds the repository that holds dir.
 func Open(ctx context.Context, dir string) (Repo, error) {
 	version, err := Version(ctx)
 	if err != nil {
 		return Repo{}, err
 	}
-	output, _, err := Dir{Path: dir}.do(ctx, command("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--show-prefix"))
+	describe := command("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--absolute-git-dir", "--show-object-format", "--show-prefix")
+	output, _, err := Dir{Path: dir}.do(ctx, describe)
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		message := refusal.Message
 		if strings.Contains(message, "not a git repository") {
@@ -41,7 +54,9 @@ func Open(ctx context.Context, dir string) (Repo, error) {
 	if err != nil {
 		return Repo{}, err
 	}
-	repo := Repo{Dir: Dir{Path: lines[0]}, CommonDir: common, Prefix: lines[2]}
+	checkout := Dir{Path: lines[0], recollection: newRecollection()}
+	checkout.opened = opened{path: lines[0], gitDir: lines[2], emptyTree: emptyTrees[lines[3]]}
+	repo := Repo{Dir: checkout, CommonDir: common, Prefix: lines[4]}
 	err = repo.learnConfigHooks(ctx, version)
 	return repo, err
 }

@@ -34,11 +34,14 @@ type Dir struct {
 	hooksOff []string
 	// hooksInConfig are the events that those hooks are for.
 	hooksInConfig []Hook
+	// recollection is shared by the directories of one repository.
+	recollection *recollection
+	opened       opened
 }
 
 // at is another directory of the same repository.
 func (d Dir) at(path string, settings ...string) Dir {
-	return Dir{Path: path, settings: settings, hooksOff: d.hooksOff}
+	return Dir{Path: path, settings: settings, hooksOff: d.hooksOff, recollection: d.recollection}
 }
 
 // Nothing may start a daemon, replay a remembered resolution or wander into submodules,
