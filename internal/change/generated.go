@@ -4,11 +4,11 @@ import (
 	"context"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"twofold/internal/git"
+	"twofold/internal/text"
 )
 
 const (
@@ -19,9 +19,9 @@ const (
 )
 
 var (
-	builtSuffix = regexp.MustCompile(`\.min\.(js|css)$|\.(js|css)\.map$`)
+	builtSuffix = text.Pattern(`\.min\.(js|css)$|\.(js|css)\.map$`)
 	// A marker is a whole comment about its own file. One that only speaks of generated files is none.
-	markerComment = regexp.MustCompile(`(?m)^[ \t]*(?://+|#+|/?\*+|--|<!--)[ \t]*(` +
+	markerComment = text.Pattern(`(?m)^[ \t]*(?://+|#+|/?\*+|--|<!--)[ \t]*(` +
 		`(?i:(?:code |this file (?:is|was) )?(?:auto-?|automatically )?generated)(?: (?:by|from|with) [^\n]*?)?[.;,:!-][ \t]*DO NOT EDIT[.!]?` +
 		`|@generated(?: (?:by|from|SignedSource)\b[^\n]*?)?` +
 		`)[ \t]*(?:\*/|-->)?[ \t]*$`)
@@ -29,10 +29,10 @@ var (
 
 // markerIn returns what marks a file as generated: the suffix of a build, or the first words of a comment, which name the tool.
 func markerIn(name, content string) string {
-	if suffix := builtSuffix.FindString(name); suffix != "" {
+	if suffix := builtSuffix().FindString(name); suffix != "" {
 		return suffix
 	}
-	comment := markerComment.FindStringSubmatch(content[:min(len(content), markerBytes)])
+	comment := markerComment().FindStringSubmatch(content[:min(len(content), markerBytes)])
 	if comment == nil || IsDocument(name) {
 		return ""
 	}

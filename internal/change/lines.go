@@ -1,12 +1,13 @@
 package change
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"twofold/internal/text"
 )
 
-var hunkHeader = regexp.MustCompile(`^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
+var hunkHeader = text.Pattern(`^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
 
 // cursor follows one file's diff line by line. It holds the next line's number before and after the change, or 0 before the first hunk.
 type cursor struct{ before, after int }
@@ -15,7 +16,7 @@ type cursor struct{ before, after int }
 func (c *cursor) advance(line string) (at cursor) {
 	switch {
 	case strings.HasPrefix(line, "@@"):
-		if header := hunkHeader.FindStringSubmatch(line); header != nil {
+		if header := hunkHeader().FindStringSubmatch(line); header != nil {
 			c.before = firstLine(header[1], header[2])
 			c.after = firstLine(header[3], header[4])
 		}

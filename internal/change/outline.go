@@ -27,34 +27,34 @@ type outline struct {
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A---\n(.*?)\n---\n`)
-	titleField  = regexp.MustCompile(`(?m)^(?:title|name|#\+title):\s*["']?(.*?)["']?\s*$`)
-	todoField   = regexp.MustCompile(`(?m)^\s+(?:- )?content:`)
-	comment     = regexp.MustCompile(`(?s)<!--.*?-->`)
-	heading     = regexp.MustCompile(`^(?:#{1,6}|={1,6})\s+(.*)`)
-	underline   = regexp.MustCompile(`^(={3,}|-{3,}|~{4,})$`)
-	stage       = regexp.MustCompile(`^\W*(?:(?:phase|step|task|stage|milestone|wave|sprint|pr|commit)\s*#?(?:\d[\d.]*[a-z]?|[a-z]\b|one|two|three)|(?:阶段|步骤|フェーズ|ステップ)\s*\d)\W*(.*)`)
-	box         = regexp.MustCompile(`^(?:[-*+]|\d+[.)])\s+\[[ x~-]\]\W*(?:(?:step |task |t)?\d[\d.]*\W*)?(?:p\] )?(.*)`)
-	numbered    = regexp.MustCompile(`^\d[\d.]*[.)]\s+\W*(.*)`)
-	asksChange  = regexp.MustCompile(`^(add|create|implement|write|introduce|define|build|update|change|modify|edit|extend|fix|refactor|rewrite|` +
+	frontMatter = text.Pattern(`(?s)\A---\n(.*?)\n---\n`)
+	titleField  = text.Pattern(`(?m)^(?:title|name|#\+title):\s*["']?(.*?)["']?\s*$`)
+	todoField   = text.Pattern(`(?m)^\s+(?:- )?content:`)
+	comment     = text.Pattern(`(?s)<!--.*?-->`)
+	heading     = text.Pattern(`^(?:#{1,6}|={1,6})\s+(.*)`)
+	underline   = text.Pattern(`^(={3,}|-{3,}|~{4,})$`)
+	stage       = text.Pattern(`^\W*(?:(?:phase|step|task|stage|milestone|wave|sprint|pr|commit)\s*#?(?:\d[\d.]*[a-z]?|[a-z]\b|one|two|three)|(?:阶段|步骤|フェーズ|ステップ)\s*\d)\W*(.*)`)
+	box         = text.Pattern(`^(?:[-*+]|\d+[.)])\s+\[[ x~-]\]\W*(?:(?:step |task |t)?\d[\d.]*\W*)?(?:p\] )?(.*)`)
+	numbered    = text.Pattern(`^\d[\d.]*[.)]\s+\W*(.*)`)
+	asksChange  = text.Pattern(`^(add|create|implement|write|introduce|define|build|update|change|modify|edit|extend|fix|refactor|rewrite|` +
 		`remove|delete|drop|deprecate|replace|rename|move|extract|split|migrate|port|convert|switch|wire|expose|backfill|integrate|make)\b`)
-	planSection = regexp.MustCompile(`^[\W\d]*((non.)?goals?|objectives?|context|approach|(out of )?scope|what we.re not doing|risks?( .*)?|rollout|rollback( .*)?|` +
+	planSection = text.Pattern(`^[\W\d]*((non.)?goals?|objectives?|context|approach|(out of )?scope|what we.re not doing|risks?( .*)?|rollout|rollback( .*)?|` +
 		`(files?|changes) (to|required|changed|affected|touched).*|(critical|affected|relevant|modified) files.*|(proposed )?changes|` +
 		`implementation (steps|plan|order|phases|tasks)|plan( of work)?|tasks|to.?dos?|milestones|work items|` +
 		`verification|validation( commands)?|(acceptance|success|exit) criteria|definition of done|done when|test(ing)? (plan|strategy))\W*$`)
-	address = regexp.MustCompile(`\byour?\b`)
+	address = text.Pattern(`\byour?\b`)
 )
 
 func outlineOf(start string) (o outline) {
-	prose := comment.ReplaceAllString(strings.ToLower(text.WithLF(start)), "")
-	if matter := frontMatter.FindString(prose); matter != "" {
+	prose := comment().ReplaceAllString(strings.ToLower(text.WithLF(start)), "")
+	if matter := frontMatter().FindString(prose); matter != "" {
 		o.readFrontMatter(matter)
 		prose = prose[len(matter):]
 	}
 	lines := outsideCode(prose)
 	for i, line := range lines {
-		isUnderlined := line != "" && i+1 < len(lines) && underline.MatchString(lines[i+1])
-		if marked := heading.FindStringSubmatch(line); marked != nil {
+		isUnderlined := line != "" && i+1 < len(lines) && underline().MatchString(lines[i+1])
+		if marked := heading().FindStringSubmatch(line); marked != nil {
 			o.readHeading(marked[1])
 		} else if isUnderlined || o.words == 0 && o.title == "" && standsAlone(lines, i) {
 			o.readHeading(strings.TrimPrefix(line, "#+title:"))
@@ -69,7 +69,7 @@ func outlineOf(start string) (o outline) {
 func standsAlone(lines []string, i int) bool {
 	const longestTitle = 80
 	line := lines[i]
-	isItem := box.MatchString(line) || numbered.MatchString(line)
+	isItem := box().MatchString(line) || numbered().MatchString(line)
 	return line != "" && len(line) <= longestTitle && !isItem && !strings.ContainsAny(line, "<[") && !strings.HasSuffix(line, ".") &&
 		i+1 < len(lines) && lines[i+1] == ""
 }
@@ -92,11 +92,11 @@ func outsideCode(prose string) (lines []string) {
 }
 
 func (o *outline) readFrontMatter(matter string) {
-	if field := titleField.FindStringSubmatch(matter); field != nil {
+	if field := titleField().FindStringSubmatch(matter); field != nil {
 		o.title = field[1]
 	}
 	if strings.Contains(matter, "\ntodos:") {
-		todos := len(todoField.FindAllString(matter, -1))
+		todos := len(todoField().FindAllString(matter, -1))
 		o.boxes += todos
 		o.items += todos
 		o.changes += todos
@@ -108,7 +108,7 @@ func (o *outline) readHeading(words string) {
 	if o.title == "" {
 		o.title = words
 	}
-	if planSection.MatchString(words) {
+	if planSection().MatchString(words) {
 		o.planSections++
 	}
 	o.readLine(words)
@@ -118,30 +118,30 @@ func (o *outline) readLine(line string) {
 	o.words += len(strings.Fields(line))
 	o.addresses += count(address, line, "you")
 	o.otherSenses += count(otherSense, line, "plan", "tasks") + count(price, line, "$", "€", "£")
-	if item := box.FindStringSubmatch(line); item != nil {
+	if item := box().FindStringSubmatch(line); item != nil {
 		o.boxes++
 		o.readItem(item[1])
-	} else if item := stage.FindStringSubmatch(line); item != nil {
+	} else if item := stage().FindStringSubmatch(line); item != nil {
 		o.stages++
 		o.readItem(item[1])
-	} else if item := numbered.FindStringSubmatch(line); item != nil {
+	} else if item := numbered().FindStringSubmatch(line); item != nil {
 		o.readItem(item[1])
-	} else if bulleted, isBullet := strings.CutPrefix(line, "- "); isBullet && o.stages > 0 && asksChange.MatchString(bulleted) {
+	} else if bulleted, isBullet := strings.CutPrefix(line, "- "); isBullet && o.stages > 0 && asksChange().MatchString(bulleted) {
 		o.readItem(bulleted)
 	}
 }
 
 // count spares the pattern the many lines that have none of its marks.
-func count(pattern *regexp.Regexp, line string, marks ...string) int {
+func count(pattern func() *regexp.Regexp, line string, marks ...string) int {
 	if !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) }) {
 		return 0
 	}
-	return len(pattern.FindAllString(line, -1))
+	return len(pattern().FindAllString(line, -1))
 }
 
 func (o *outline) readItem(words string) {
 	o.items++
-	if asksChange.MatchString(words) {
+	if asksChange().MatchString(words) {
 		o.changes++
 	}
 }

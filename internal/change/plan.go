@@ -2,7 +2,6 @@ package change
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -30,14 +29,14 @@ const otherKinds = `pricing|price|billing|subscription|payment|paid|free|pro|pre
 
 var (
 	// otherSense finds the plans and tasks that are no work to be done.
-	otherSense = regexp.MustCompile(`\b(` + otherKinds + `) plans?\b|\bplans? (and )?(pricing|limits|tiers|cache|nodes?|mode)\b|` +
+	otherSense = text.Pattern(`\b(` + otherKinds + `) plans?\b|\bplans? (and )?(pricing|limits|tiers|cache|nodes?|mode)\b|` +
 		`\b(background|scheduled|periodic|recurring|async|cron|celery|rake|gradle|common) tasks\b`)
-	price = regexp.MustCompile(`[$€£]\s?\d[\d.,]*\s*(/|per |a )\s*(mo|year|yr|user|seat)`)
+	price = text.Pattern(`[$€£]\s?\d[\d.,]*\s*(/|per |a )\s*(mo|year|yr|user|seat)`)
 	// planTitle takes "plan" as what the document is: first, last, or before "for", and not as what it is about.
-	planTitle = regexp.MustCompile(`(^|[:–—(]|\s-)\s*plan( \w| \d+)?\s*([:–—]|-\s|$)|\b(exec|umsetzungs|implementierungs)?plan\s*($|[:–—()]|-\s|(for|to|v?\d+)\b)|` +
+	planTitle = text.Pattern(`(^|[:–—(]|\s-)\s*plan( \w| \d+)?\s*([:–—]|-\s|$)|\b(exec|umsetzungs|implementierungs)?plan\s*($|[:–—()]|-\s|(for|to|v?\d+)\b)|` +
 		`^(implementation )?tasks\s*(:|$)|^plan(o)? de |(计划|計画|計劃|계획)[书書서]?\s*($|[:：(（])|^план\s`)
 	// lessonTitle is how a text that teaches begins.
-	lessonTitle = regexp.MustCompile(`^(how (to|do|we)|getting started|get started|quick start|your first|build your|installing|installation|setting up|using)\b`)
+	lessonTitle = text.Pattern(`^(how (to|do|we)|getting started|get started|quick start|your first|build your|installing|installation|setting up|using)\b`)
 )
 
 // IsPlan says whether a document lays out work to be done. Its name, folder or title can say so, or else its content must.
@@ -45,7 +44,7 @@ func (d Document) IsPlan() bool {
 	body := outlineOf(d.Start)
 	name := text.Words(strings.TrimSuffix(path.Base(d.Path), path.Ext(d.Path)))
 	place := placeOf(d.Path)
-	isTitled := planTitle.MatchString(body.title)
+	isTitled := planTitle().MatchString(body.title)
 	isNamed := namesPlan(name, body.title)
 	switch {
 	case isForm(name):
@@ -91,7 +90,7 @@ func placeOf(file string) place {
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
 		words := text.Words(folder)
 		switch {
-		case len(words) == 0 || otherSense.MatchString(strings.Join(words, " ")):
+		case len(words) == 0 || otherSense().MatchString(strings.Join(words, " ")):
 		case found == amongInstructions && len(words) > 1: // Such as skills/writing-plans.
 		case hasAny(words[len(words)-1:], "plans", "execplans"):
 			found = amongPlans
@@ -119,10 +118,10 @@ func isStanding(name []string) bool {
 func isAboutOtherPlans(name []string, body outline) bool {
 	const mentions = 2
 	label := strings.Join(name, " ") + " / " + body.title
-	if !otherSense.MatchString(label) && (planTitle.MatchString(body.title) || body.changes > 0) {
+	if !otherSense().MatchString(label) && (planTitle().MatchString(body.title) || body.changes > 0) {
 		return false
 	}
-	return body.otherSenses >= mentions || otherSense.MatchString(label) && body.changes == 0
+	return body.otherSenses >= mentions || otherSense().MatchString(label) && body.changes == 0
 }
 
 func endsInGenre(words []string) bool {
@@ -132,7 +131,7 @@ func endsInGenre(words []string) bool {
 // namesGenre looks where a title says what kind of text follows: at either end, and before a colon or a dash.
 func namesGenre(title string) bool {
 	parts := strings.FieldsFunc(title, func(r rune) bool { return strings.ContainsRune(":–—(", r) })
-	return lessonTitle.MatchString(title) || slices.ContainsFunc(parts, func(part string) bool { return endsInGenre(text.Words(part)) })
+	return lessonTitle().MatchString(title) || slices.ContainsFunc(parts, func(part string) bool { return endsInGenre(text.Words(part)) })
 }
 
 func hasAny(words []string, wanted ...string) bool {

@@ -3,7 +3,6 @@ package change
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"strings"
 
 	"twofold/internal/git"
@@ -15,7 +14,7 @@ import (
 const peekBytes = 8000
 
 // lfsPointer matches only a file with nothing else in it, so that no line of one can hide code.
-var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\.github\.com/spec/v1\n(ext-\d-\w+ sha256:[0-9a-f]+\n)*oid sha256:[0-9a-f]+\nsize \d+\n?\z`)
+var lfsPointer = text.Pattern(`\Aversion https://git-lfs\.github\.com/spec/v1\n(ext-\d-\w+ sha256:[0-9a-f]+\n)*oid sha256:[0-9a-f]+\nsize \d+\n?\z`)
 
 // version is a file on one side of a change. The zero value is no file.
 type version struct {
@@ -89,7 +88,7 @@ func inspect(ctx context.Context, dir git.Dir, files []*version) error {
 			file.reason = Secret
 		case strings.ContainsRune(decoded, 0):
 			file.reason = Binary
-		case size == len(start) && lfsPointer.Match(start):
+		case size == len(start) && lfsPointer().Match(start):
 			file.reason = LFS
 		default:
 			file.wide = isWide(start)

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,9 +21,9 @@ const (
 )
 
 var (
-	versionPattern = regexp.MustCompile(`(?m)^\s*<!--\s*twofold memory format\s+(\S+)\s*-->`)
-	wholeLine      = regexp.MustCompile(`[^\r\n]*(\r\n|\r|\n)|[^\r\n]+`)
-	headingOrRule  = regexp.MustCompile(`^(#{1,6}(\s|$)|[-=*_]{3,}$)`)
+	versionPattern = text.Pattern(`(?m)^\s*<!--\s*twofold memory format\s+(\S+)\s*-->`)
+	wholeLine      = text.Pattern(`[^\r\n]*(\r\n|\r|\n)|[^\r\n]+`)
+	headingOrRule  = text.Pattern(`^(#{1,6}(\s|$)|[-=*_]{3,}$)`)
 )
 
 // line is kept byte for byte, with its ending. Its entry is empty for a blank line, a heading or a comment.
@@ -39,12 +38,12 @@ func parse(content string) document {
 	var doc document
 	commented := false
 	rest := content
-	for _, raw := range wholeLine.FindAllString(content, -1) {
+	for _, raw := range wholeLine().FindAllString(content, -1) {
 		trimmed := strings.TrimSpace(text.Decode([]byte(raw)))
 		// A comment that is never closed must not hide every later entry.
 		commented = commented || strings.HasPrefix(trimmed, "<!--") && strings.Contains(rest, "-->")
 		next := line{raw: raw}
-		if !commented && !headingOrRule.MatchString(trimmed) {
+		if !commented && !headingOrRule().MatchString(trimmed) {
 			if entry := parseEntry(trimmed); entry.Text != "" {
 				next.entry = entry
 			}

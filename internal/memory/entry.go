@@ -4,7 +4,6 @@ package memory
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,8 +43,8 @@ const (
 )
 
 var (
-	entryPattern = regexp.MustCompile(`^\[([0-9a-f]{8})\]\s+(\d{4}-\d\d-\d\d)\s+(?i:(task|qa|review|decision|note)):\s*(\S.*)$`)
-	bullet       = regexp.MustCompile(`^[-*+](\s+|$)`)
+	entryPattern = text.Pattern(`^\[([0-9a-f]{8})\]\s+(\d{4}-\d\d-\d\d)\s+(?i:(task|qa|review|decision|note)):\s*(\S.*)$`)
+	bullet       = text.Pattern(`^[-*+](\s+|$)`)
 	// Text from a model must not pass for a list of files, or open or close a comment.
 	defuse = strings.NewReplacer("(files:", "(files", "<!--", "<! --", "-->", "-- >")
 )
@@ -91,8 +90,8 @@ func (e Entry) markdown() string {
 // parseEntry reads a line of text. Whatever is not in Twofold's own form is a person's note.
 func parseEntry(line string) Entry {
 	entry := Entry{Kind: Note}
-	line = bullet.ReplaceAllString(text.Line(line, len(line)), "")
-	if parts := entryPattern.FindStringSubmatch(line); parts != nil {
+	line = bullet().ReplaceAllString(text.Line(line, len(line)), "")
+	if parts := entryPattern().FindStringSubmatch(line); parts != nil {
 		entry = Entry{ID: parts[1], Date: parts[2], Kind: Kind(strings.ToLower(parts[3]))}
 		line = parts[4]
 	}

@@ -88,7 +88,7 @@ func (f File) read() (document, form, error) {
 	if strings.ContainsRune(content, 0) {
 		return nil, saved, fault.New(fault.State, fmt.Sprintf("the memory %s is not text", f.path), "save it as UTF-8, or delete it")
 	}
-	switch version := versionPattern.FindStringSubmatch(text.WithLF(content)); {
+	switch version := versionPattern().FindStringSubmatch(text.WithLF(content)); {
 	case version == nil:
 		content = strings.ReplaceAll(header, "\n", saved.newline) + content
 	case version[1] != formatVersion:

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 // closingWord comes before the issue that a forge is to close.
@@ -13,27 +15,27 @@ const closingWord = `(?i:\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd
 // commands are what forges, CI and release tools act on wherever it stands in a message, each with its harmless form.
 // A forge can be given more closing words, so no reference to an issue is left whole, whatever precedes it.
 var commands = []struct {
-	pattern  *regexp.Regexp
+	pattern  func() *regexp.Regexp
 	harmless string
 }{
-	{regexp.MustCompile(`([#!])(\d)`), "$1 $2"},
-	{regexp.MustCompile(`(?i)\b(GH|GL)-(\d)`), "$1 $2"},
-	{regexp.MustCompile(`(?i)(://\S*/(?:issues|pulls?|merge_requests|work_items|incident))/(\d)`), "$1 $2"},
+	{text.Pattern(`([#!])(\d)`), "$1 $2"},
+	{text.Pattern(`(?i)\b(GH|GL)-(\d)`), "$1 $2"},
+	{text.Pattern(`(?i)(://\S*/(?:issues|pulls?|merge_requests|work_items|incident))/(\d)`), "$1 $2"},
 	// A tracker's key, such as SHOP-42, is safe but for a closing word.
-	{regexp.MustCompile(`(` + closingWord + `)([A-Z][A-Z0-9_]+-\d+\b)`), "$1($2)"},
+	{text.Pattern(`(` + closingWord + `)([A-Z][A-Z0-9_]+-\d+\b)`), "$1($2)"},
 	// #close, #major
-	{regexp.MustCompile(`(^|[^\w/])#(\pL)`), "$1# $2"},
+	{text.Pattern(`(^|[^\w/])#(\pL)`), "$1# $2"},
 	// @someone, but not an address or a path
-	{regexp.MustCompile(`(^|[^A-Za-z0-9/])@(\w)`), "$1@ $2"},
+	{text.Pattern(`(^|[^A-Za-z0-9/])@(\w)`), "$1@ $2"},
 	// [skip ci], [no ci], [actions skip], and any other tag that stands alone
-	{regexp.MustCompile(`(?i)\[((?:[^\[\]]*[\s_-])?(?:skip|ci)(?:[\s_:-][^\[\]]*)?)\]`), "($1)"},
-	{regexp.MustCompile(`(^|\s)\[(\pL[\w :-]+)\]($|[\s.,;])`), "$1($2)$3"},
-	{regexp.MustCompile(`(?i)(\*NO)_(CI\*)`), "$1 $2"},
-	{regexp.MustCompile(`(?i)breaking[\s-]+(change)`), "incompatible change"},
+	{text.Pattern(`(?i)\[((?:[^\[\]]*[\s_-])?(?:skip|ci)(?:[\s_:-][^\[\]]*)?)\]`), "($1)"},
+	{text.Pattern(`(^|\s)\[(\pL[\w :-]+)\]($|[\s.,;])`), "$1($2)$3"},
+	{text.Pattern(`(?i)(\*NO)_(CI\*)`), "$1 $2"},
+	{text.Pattern(`(?i)breaking[\s-]+(change)`), "incompatible change"},
 	// Some tools look for their trailers outside the last paragraph.
-	{regexp.MustCompile(`(?i)(\w-by|skip-checks|request-checks|release-as|change-id|\+semver)\s*:+ ?`), "$1 "},
+	{text.Pattern(`(?i)(\w-by|skip-checks|request-checks|release-as|change-id|\+semver)\s*:+ ?`), "$1 "},
 	// git's scissors
-	{regexp.MustCompile(`-+ ?(?:>8|8<|>%|%<)[ -]*|(?:>8|8<|>%|%<) ?-+`), "(cut)"},
+	{text.Pattern(`-+ ?(?:>8|8<|>%|%<)[ -]*|(?:>8|8<|>%|%<) ?-+`), "(cut)"},
 }
 
 // inert returns the text with every command made harmless. One may hide inside another, so it goes on until none is left.
@@ -41,7 +43,7 @@ func inert(s string) string {
 	for before := ""; s != before; {
 		before = s
 		for _, command := range commands {
-			s = command.pattern.ReplaceAllString(s, command.harmless)
+			s = command.pattern().ReplaceAllString(s, command.harmless)
 		}
 	}
 	return s
@@ -49,13 +51,13 @@ func inert(s string) string {
 
 var (
 	// proseStart is how a sentence or a list item begins. Comments, slash commands and git's dividers do not.
-	proseStart = regexp.MustCompile("^\\s*(?:[\\pL\\pN\"'`(>{}]|[-*] |[^\\x00-\\x7f]|$)")
+	proseStart = text.Pattern("^\\s*(?:[\\pL\\pN\"'`(>{}]|[-*] |[^\\x00-\\x7f]|$)")
 	// activeStart is a trailer, a Conventional Commit, or a line by which git and other tools know a patch or a revert.
-	activeStart = regexp.MustCompile(`^\s*(?:[\w-]+(?:\(.*\))?!?\s*:|(?:fixup|squash|amend)!|diff -|\(cherry picked |This reverts commit )`)
+	activeStart = text.Pattern(`^\s*(?:[\w-]+(?:\(.*\))?!?\s*:|(?:fixup|squash|amend)!|diff -|\(cherry picked |This reverts commit )`)
 )
 
 // mayBeginLine says that nothing acts on a line for beginning like this.
-func mayBeginLine(s string) bool { return proseStart.MatchString(s) && !activeStart.MatchString(s) }
+func mayBeginLine(s string) bool { return proseStart().MatchString(s) && !activeStart().MatchString(s) }
 
 // inertName keeps a file's name exact. One that is not plain text is quoted, with escapes as in Go or C.
 func inertName(name string) string {
@@ -63,20 +65,20 @@ func inertName(name string) string {
 	if inert(name) == name && quoted == `"`+name+`"` && mayBeginLine("- "+name) {
 		return name
 	}
-	return signs.ReplaceAllStringFunc(quoted, func(sign string) string {
+	return signs().ReplaceAllStringFunc(quoted, func(sign string) string {
 		return fmt.Sprintf(`\%03o`, sign[0]) + sign[1:]
 	})
 }
 
 // signs are the characters that a command cannot do without.
-var signs = regexp.MustCompile(`(?i)[#!@\[*:<>]|-\d|[ -]+change`)
+var signs = text.Pattern(`(?i)[#!@\[*:<>]|-\d|[ -]+change`)
 
-var closesIssue = regexp.MustCompile(closingWord + `(?:\S*#\d|[A-Z][A-Z0-9_]+-\d|(?i:gh)-\d|https?://\S+/\d)`)
+var closesIssue = text.Pattern(closingWord + `(?:\S*#\d|[A-Z][A-Z0-9_]+-\d|(?i:gh)-\d|https?://\S+/\d)`)
 
 // closingLines picks the lines that tell a forge to close an issue.
 func closingLines(s string) (lines []string) {
 	for line := range strings.Lines(s) {
-		if closesIssue.MatchString(line) {
+		if closesIssue().MatchString(line) {
 			lines = append(lines, strings.TrimSpace(line))
 		}
 	}

@@ -67,7 +67,7 @@ func (d Draft) mergeForms(style Style) []string {
 	exact := append(slices.Clone(told), strings.Join(list, "\n"))
 	narrow := append(slices.Clone(told), strings.Join(folded(list), "\n"))
 	forms := []string{assemble(m.subject("Merge"), exact, style)}
-	if style.Prefix != "" && !typed.MatchString(style.Prefix) {
+	if style.Prefix != "" && !typed().MatchString(style.Prefix) {
 		forms = append(forms, assemble(m.subject(style.Prefix+"Merge"), narrow, style))
 	}
 	return append(forms, assemble(m.subject(typedHead{kind: "chore"}.with(style.Prefix)+"merge"), narrow, style))

@@ -1,6 +1,6 @@
 package message
 
-import "regexp"
+import "twofold/internal/text"
 
 // Style is how a project wants its messages.
 type Style struct {
@@ -16,14 +16,14 @@ type Style struct {
 const StyleHistory = 20
 
 // typed matches the start of a Conventional Commit: its type, its scope, and the mark of a breaking change.
-var typed = regexp.MustCompile(`^((?i:build|chore|ci|docs|feat|fix|perf|refactor|revert|style|test))(?:\(([^()]*)\))?(!?): +`)
+var typed = text.Pattern(`^((?i:build|chore|ci|docs|feat|fix|perf|refactor|revert|style|test))(?:\(([^()]*)\))?(!?): +`)
 
 // MostlyConventional says whether more than half of the subjects are Conventional Commits.
 func MostlyConventional(subjects []string) bool {
 	count := 0
 	for _, subject := range subjects {
 		// Twofold's own plain "Fix: " is not one.
-		if typed.MatchString(subject) && subject[0] >= 'a' {
+		if typed().MatchString(subject) && subject[0] >= 'a' {
 			count++
 		}
 	}

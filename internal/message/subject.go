@@ -2,11 +2,12 @@ package message
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"twofold/internal/text"
 )
 
 const (
@@ -26,7 +27,7 @@ func (s subject) String() string {
 }
 
 func plainSubject(d Draft, prefix string) subject {
-	if typed.MatchString(prefix) {
+	if typed().MatchString(prefix) {
 		return conventionalSubject(d, prefix)
 	}
 	return subject{head: prefix, words: d.words(prefix)}
@@ -41,7 +42,7 @@ func conventionalSubject(d Draft, prefix string) subject {
 	words := d.words(prefix)
 	verb, _, _ := strings.Cut(strings.ToLower(words), " ")
 	head := typedHead{kind: cmp.Or(d.kind, typeOfVerb[verb], "feat")}
-	if given := typed.FindStringSubmatch(words); given != nil {
+	if given := typed().FindStringSubmatch(words); given != nil {
 		head = typedHead{kind: strings.ToLower(given[1]), scope: given[2], breaking: given[3]}
 		words = words[len(given[0]):]
 	}
@@ -57,7 +58,7 @@ type typedHead struct{ kind, scope, breaking string }
 
 // with finds a place for the prefix. commitlint allows nothing before the type, and no capital after the colon.
 func (h typedHead) with(prefix string) string {
-	if typed.MatchString(prefix) {
+	if typed().MatchString(prefix) {
 		return prefix
 	}
 	scopes := []string{h.scope}
@@ -76,8 +77,8 @@ func (h typedHead) with(prefix string) string {
 
 var (
 	// These make `git rebase --autosquash` fold a commit into another, and release tools raise the major version.
-	autosquashMark = regexp.MustCompile(`^((?:fixup|squash|amend))!+`)
-	breakingMark   = regexp.MustCompile(`^([\w-]+(?:\(.*\))?)!+:`)
+	autosquashMark = text.Pattern(`^((?:fixup|squash|amend))!+`)
+	breakingMark   = text.Pattern(`^([\w-]+(?:\(.*\))?)!+:`)
 )
 
 // words is the subject on one line, without a prefix that its writer has already given it.
@@ -91,8 +92,8 @@ func (d Draft) words(prefix string) string {
 	}
 	// git takes a line that begins with "#" for a comment, and bots take one that begins with "/" for a command.
 	words = strings.TrimLeft(inert(words), "#/ ")
-	words = autosquashMark.ReplaceAllString(words, "$1")
-	return cmp.Or(breakingMark.ReplaceAllString(words, "$1:"), "Change")
+	words = autosquashMark().ReplaceAllString(words, "$1")
+	return cmp.Or(breakingMark().ReplaceAllString(words, "$1:"), "Change")
 }
 
 // withoutCapital lowers a first word, or quotes one such as "API" or "GitHub", which is how commitlint lets a name keep its case.

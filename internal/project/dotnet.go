@@ -2,15 +2,16 @@ package project
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 var (
 	dotNetProjects  = []string{"*.csproj", "*.fsproj", "*.vbproj"}
 	dotNetSettings  = strings.Fields(`Directory.Build.props Directory.Build.targets Directory.Packages.props global.json NuGet.config nuget.config`)
-	dotNetReference = regexp.MustCompile(`<ProjectReference\s[^>]*?Include="([^"]+)"`)
-	dotNetTests     = regexp.MustCompile(`(?i)Microsoft\.NET\.Test\.Sdk|MSTest\.Sdk|<IsTestProject>\s*true|Include="(xunit|nunit|mstest|tunit)(\.v3)?"|\.\w*Tests?\.\w+proj$`)
+	dotNetReference = text.Pattern(`<ProjectReference\s[^>]*?Include="([^"]+)"`)
+	dotNetTests     = text.Pattern(`(?i)Microsoft\.NET\.Test\.Sdk|MSTest\.Sdk|<IsTestProject>\s*true|Include="(xunit|nunit|mstest|tunit)(\.v3)?"|\.\w*Tests?\.\w+proj$`)
 )
 
 // detectDotNet tests each test project by itself. A solution often holds some that build only on Windows.
@@ -22,8 +23,8 @@ func detectDotNet(tree Tree) (found Units) {
 				continue
 			}
 			manifest := strings.ReplaceAll(f.read(path.Base(name)), `\`, "/")
-			unit.uses = append(unit.uses, pathsIn(f, manifest, dotNetReference)...)
-			if dotNetTests.MatchString(manifest + name) {
+			unit.uses = append(unit.uses, pathsIn(f, manifest, dotNetReference())...)
+			if dotNetTests().MatchString(manifest + name) {
 				unit.Checks = append(unit.Checks, f.run("dotnet test "+argument(path.Base(name)))...)
 			}
 		}

@@ -1,14 +1,15 @@
 package project
 
 import (
-	"regexp"
 	"slices"
+
+	"twofold/internal/text"
 )
 
 var (
-	goModuleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
-	goReplaced   = regexp.MustCompile(`=>\s*"?(\.[^\s"]*)`)
-	goWorkUse    = regexp.MustCompile(`(?m)^\s*(?:use\s+)?"?([^\s"()]+)"?\s*(?://.*)?$`)
+	goModuleLine = text.Pattern(`(?m)^module\s+"?([^\s"]+)`)
+	goReplaced   = text.Pattern(`=>\s*"?(\.[^\s"]*)`)
+	goWorkUse    = text.Pattern(`(?m)^\s*(?:use\s+)?"?([^\s"()]+)"?\s*(?://.*)?$`)
 )
 
 func detectGo(tree Tree) (found Units) {
@@ -17,9 +18,9 @@ func detectGo(tree Tree) (found Units) {
 	for _, f := range tree.foldersWith("go.mod") {
 		manifest := f.read("go.mod")
 		work, hasWork := goWorkAround(f)
-		isUsed := hasWork && slices.Contains(pathsIn(work, work.read("go.work"), goWorkUse), f.dir)
-		unit := Unit{dir: f.dir, ecosystem: goLanguage, uses: pathsIn(f, manifest, goReplaced), Commands: goCommands(f, hasWork, isUsed)}
-		if module := goModuleLine.FindStringSubmatch(manifest); isUsed && module != nil {
+		isUsed := hasWork && slices.Contains(pathsIn(work, work.read("go.work"), goWorkUse()), f.dir)
+		unit := Unit{dir: f.dir, ecosystem: goLanguage, uses: pathsIn(f, manifest, goReplaced()), Commands: goCommands(f, hasWork, isUsed)}
+		if module := goModuleLine().FindStringSubmatch(manifest); isUsed && module != nil {
 			unit.reads = []string{work.pathOf("go.work"), work.pathOf("go.work.sum")}
 			inWorkspace[`"`+module[1]] = f.dir
 		}

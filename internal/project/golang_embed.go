@@ -2,15 +2,16 @@ package project
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 const goEmbed = "//go:embed"
 
 var (
-	goEmbedLine   = regexp.MustCompile(`(?m)^\s*` + goEmbed + `\s(.*)`)
+	goEmbedLine   = text.Pattern(`(?m)^\s*` + goEmbed + `\s(.*)`)
 	frontEndNames = strings.Fields(`ui web webui webapp www frontend client app dashboard`)
 )
 
@@ -38,7 +39,7 @@ func (all Units) addFrontEndBuilds(tree Tree) {
 // missingEmbeds gives the patterns, from the root, that a Go file embeds and that match nothing in the tree.
 func missingEmbeds(tree Tree, file string) (missing []string) {
 	f := folder{Tree: tree, dir: path.Dir(file)}
-	for _, line := range goEmbedLine.FindAllStringSubmatch(f.read(path.Base(file)), -1) {
+	for _, line := range goEmbedLine().FindAllStringSubmatch(f.read(path.Base(file)), -1) {
 		for _, word := range strings.Fields(line[1]) {
 			pattern := strings.TrimPrefix(strings.Trim(word, "\"`"), "all:")
 			isEmbedded := func(name string) bool { return matchesFileOrFolder(pattern, f.relative(name)) }

@@ -5,9 +5,10 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 const (
@@ -31,8 +32,8 @@ var (
 	scriptExtensions = strings.Fields(`.sh .bash .zsh .mk .js .cjs .mjs .ts .py .rb .pl`)
 	lifecycleScripts = strings.Fields(`install prepare prepublish`)
 
-	pathSetting     = regexp.MustCompile(`\bpath\s*=\s*["']([^"']+)`)
-	editableSetting = regexp.MustCompile(`\b(editable|develop)\s*=\s*true`)
+	pathSetting     = text.Pattern(`\bpath\s*=\s*["']([^"']+)`)
+	editableSetting = text.Pattern(`\b(editable|develop)\s*=\s*true`)
 )
 
 // scope is where a script's words are looked up, and the text of each script that led to it.
@@ -178,8 +179,8 @@ func (s *inputSearch) addMakefiles(in scope) {
 func (s *inputSearch) addPythonPaths(in scope) {
 	for _, name := range in.lookUp("pyproject.toml") {
 		for line := range strings.Lines(s.open(name)) {
-			match := pathSetting.FindStringSubmatch(line)
-			if match != nil && !editableSetting.MatchString(line) {
+			match := pathSetting().FindStringSubmatch(line)
+			if match != nil && !editableSetting().MatchString(line) {
 				s.addWord(match[1], false, scope{folders: []string{path.Dir(name)}, callers: in.callers})
 			}
 		}

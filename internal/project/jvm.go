@@ -2,14 +2,15 @@ package project
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 var (
-	mavenModule   = regexp.MustCompile(`<(?:module|subproject)>\s*([^<]*?)(?:/pom\.xml)?\s*</`)
-	gradleInclude = regexp.MustCompile(`includeBuild\s*\(?\s*["']([^"']+)`)
+	mavenModule   = text.Pattern(`<(?:module|subproject)>\s*([^<]*?)(?:/pom\.xml)?\s*</`)
+	gradleInclude = text.Pattern(`includeBuild\s*\(?\s*["']([^"']+)`)
 	gradleRoots   = []string{"settings.gradle", "settings.gradle.kts"}
 	gradleBuilds  = []string{"build.gradle", "build.gradle.kts"}
 )
@@ -19,7 +20,7 @@ func detectMaven(tree Tree) (found Units) {
 	folders := tree.foldersWith("pom.xml")
 	parentOf := map[string]folder{}
 	for _, f := range folders {
-		for _, module := range pathsIn(f, f.read("pom.xml"), mavenModule) {
+		for _, module := range pathsIn(f, f.read("pom.xml"), mavenModule()) {
 			parentOf[module] = f
 		}
 	}
@@ -48,7 +49,7 @@ func detectGradle(tree Tree) (found Units) {
 			continue
 		}
 		found = append(found, Unit{
-			dir: f.dir, ecosystem: jvm, uses: pathsIn(f, f.read(gradleRoots[0])+f.read(gradleRoots[1]), gradleInclude),
+			dir: f.dir, ecosystem: jvm, uses: pathsIn(f, f.read(gradleRoots[0])+f.read(gradleRoots[1]), gradleInclude()),
 			Commands: Commands{Checks: gradleTest(f)},
 		})
 	}

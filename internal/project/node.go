@@ -3,9 +3,10 @@ package project
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 type packageJSON struct {
@@ -46,11 +47,11 @@ var modernYarn = packageManager{
 }
 
 var (
-	placeholderScript = regexp.MustCompile(`^\s*(echo\s[^&;|]*|true|:|exit \d+)?\s*((&&|;)\s*exit \d+\s*)?$`)
-	watchesByDefault  = regexp.MustCompile(`\b(ng test|karma start)\b`)
-	watches           = regexp.MustCompile(`(--|:|\s)watch(All)?(\s|=true|$)|--watch-path|\bnodemon\b|\b(mocha|vitest|ava|tsc)\b[^&;|]*\s-w\b|\b(cypress open|vitest dev)\b|\bplaywright test\b[^&;|]*--ui\b`)
-	runsOnce          = regexp.MustCompile(`--no-watch\b|--watch(All)?[= ]false|--single-run\b`)
-	nestedScript      = regexp.MustCompile(`\b(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?([\w:.-]+)`)
+	placeholderScript = text.Pattern(`^\s*(echo\s[^&;|]*|true|:|exit \d+)?\s*((&&|;)\s*exit \d+\s*)?$`)
+	watchesByDefault  = text.Pattern(`\b(ng test|karma start)\b`)
+	watches           = text.Pattern(`(--|:|\s)watch(All)?(\s|=true|$)|--watch-path|\bnodemon\b|\b(mocha|vitest|ava|tsc)\b[^&;|]*\s-w\b|\b(cypress open|vitest dev)\b|\bplaywright test\b[^&;|]*--ui\b`)
+	runsOnce          = text.Pattern(`--no-watch\b|--watch(All)?[= ]false|--single-run\b`)
+	nestedScript      = text.Pattern(`\b(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?([\w:.-]+)`)
 )
 
 // nodePackage is a folder with a package.json.
@@ -72,7 +73,7 @@ func (p nodePackage) testScript() string {
 		return "test" // The package manager says best what is wrong with the file; finding no check would hide it.
 	}
 	for _, name := range []string{"test", "test:ci", "test:run", "test:unit"} {
-		if !placeholderScript.MatchString(p.script(name)) && p.ends(name, map[string]bool{}) {
+		if !placeholderScript().MatchString(p.script(name)) && p.ends(name, map[string]bool{}) {
 			return name
 		}
 	}
@@ -122,15 +123,15 @@ func (p packageJSON) ends(name string, seen map[string]bool) bool {
 	}
 	seen[name] = true
 	command := p.script(name)
-	if runsOnce.MatchString(command) {
+	if runsOnce().MatchString(command) {
 		return true
 	}
-	for _, call := range nestedScript.FindAllStringSubmatch(command, -1) {
+	for _, call := range nestedScript().FindAllStringSubmatch(command, -1) {
 		if !p.ends(call[1], seen) {
 			return false
 		}
 	}
-	return !watches.MatchString(command) && !watchesByDefault.MatchString(command)
+	return !watches().MatchString(command) && !watchesByDefault().MatchString(command)
 }
 
 func (p nodePackage) manager() packageManager {

@@ -1,19 +1,20 @@
 package project
 
 import (
-	"regexp"
 	"slices"
+
+	"twofold/internal/text"
 )
 
 var (
 	// buildsFirst matches a script that builds, or starts a tool which knows what to build.
-	buildsFirst = regexp.MustCompile(`(^|[\s/])(build|compile|turbo|nx|wireit|preconstruct|stub|tsc (-b|--build))\b`)
-	quotedCode  = regexp.MustCompile(`"([^"*]+\.[cm]?js)"`)
+	buildsFirst = text.Pattern(`(^|[\s/])(build|compile|turbo|nx|wireit|preconstruct|stub|tsc (-b|--build))\b`)
+	quotedCode  = text.Pattern(`"([^"*]+\.[cm]?js)"`)
 )
 
 // building installs the package from its workspace's root, and runs its build script. It is empty if there is none.
 func (p nodePackage) building(root nodePackage) []string {
-	if placeholderScript.MatchString(p.script("build")) || !p.ends("build", map[string]bool{}) {
+	if placeholderScript().MatchString(p.script("build")) || !p.ends("build", map[string]bool{}) {
 		return nil
 	}
 	// CI is not set, since react-scripts would then fail on a lint warning.
@@ -35,7 +36,7 @@ func (w nodeWorkspace) needsBuilding() bool {
 }
 
 func (p nodePackage) buildsInAny(scripts ...string) bool {
-	return slices.ContainsFunc(scripts, func(name string) bool { return buildsFirst.MatchString(p.script(name)) })
+	return slices.ContainsFunc(scripts, func(name string) bool { return buildsFirst().MatchString(p.script(name)) })
 }
 
 // isUnbuilt says that the package names files to be imported by, and has none of them.
@@ -44,6 +45,6 @@ func (p nodePackage) isUnbuilt() bool {
 	if entries == nil {
 		entries = p.Main
 	}
-	names := pathsIn(p.folder, string(entries), quotedCode)
+	names := pathsIn(p.folder, string(entries), quotedCode())
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return p.has(p.relative(name)) })
 }

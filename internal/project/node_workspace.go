@@ -2,17 +2,18 @@ package project
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"twofold/internal/text"
 )
 
 var (
 	// testsEveryMember and testsSomeMembers match a root's script that hands the work to the members' own.
-	testsEveryMember = regexp.MustCompile(`\bpnpm\b[^&;|]*\s(-r|--recursive)\b|\s(--workspaces|-ws)\b|\bworkspaces (foreach|run)\b|\b(turbo|lerna|nx run-many)\b`)
-	testsSomeMembers = regexp.MustCompile(`\s(--filter|-F|--scope|--since|--include|--affected)\b`)
+	testsEveryMember = text.Pattern(`\bpnpm\b[^&;|]*\s(-r|--recursive)\b|\s(--workspaces|-ws)\b|\bworkspaces (foreach|run)\b|\b(turbo|lerna|nx run-many)\b`)
+	testsSomeMembers = text.Pattern(`\s(--filter|-F|--scope|--since|--include|--affected)\b`)
 )
 
 func detectNode(tree Tree) (found Units) {
@@ -90,7 +91,7 @@ func (w nodeWorkspace) checksOf(member nodePackage, rootChecks []string) []strin
 	own := member.checks(w.root.manager())
 	script := w.root.script(w.root.testScript())
 	switch {
-	case !testsEveryMember.MatchString(script) || testsSomeMembers.MatchString(script):
+	case !testsEveryMember().MatchString(script) || testsSomeMembers().MatchString(script):
 		return slices.Concat(rootChecks, own)
 	case len(own) > 0:
 		return rootChecks

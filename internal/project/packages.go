@@ -7,16 +7,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 var (
-	goSumLine   = regexp.MustCompile(`(?m)^(\S+) (v[^\s/]+) h1:`)
-	tomlPackage = regexp.MustCompile(`(?m)^\[\[package\]\]\nname = "([^"]+)"\nversion = "([^"]+)"`)
-	yarnEntry   = regexp.MustCompile(`(?m)^"?(@?[^@\s"]+)@.*:\n  version:? "?([^\s"]+)`)
+	goSumLine   = text.Pattern(`(?m)^(\S+) (v[^\s/]+) h1:`)
+	tomlPackage = text.Pattern(`(?m)^\[\[package\]\]\nname = "([^"]+)"\nversion = "([^"]+)"`)
+	yarnEntry   = text.Pattern(`(?m)^"?(@?[^@\s"]+)@.*:\n  version:? "?([^\s"]+)`)
 	// pnpm has written a key as /name/1.0.0, as /name@1.0.0 and as name@1.0.0.
-	pnpmEntry = regexp.MustCompile(`(?m)^  '?/?((?:@[^/\s]+/)?[^@/\s']+)[@/]((?:\d|[a-z+]+:)[^\s(']*?)(?:\(.*\))?'?:(?: \{\})?$`)
+	pnpmEntry = text.Pattern(`(?m)^  '?/?((?:@[^/\s]+/)?[^@/\s']+)[@/]((?:\d|[a-z+]+:)[^\s(']*?)(?:\(.*\))?'?:(?: \{\})?$`)
 
-	packageEntries = map[string]*regexp.Regexp{
+	packageEntries = map[string]func() *regexp.Regexp{
 		"go.sum": goSumLine, "Cargo.lock": tomlPackage, "uv.lock": tomlPackage, "poetry.lock": tomlPackage, "pdm.lock": tomlPackage,
 		"yarn.lock": yarnEntry, "pnpm-lock.yaml": pnpmEntry,
 	}
@@ -34,7 +36,7 @@ func NewPackages(lockFile, before, after string) []string {
 func packagesIn(lockFile, content string) (pinned []string) {
 	name := path.Base(lockFile)
 	if pattern := packageEntries[name]; pattern != nil {
-		for _, entry := range pattern.FindAllStringSubmatch(content, -1) {
+		for _, entry := range pattern().FindAllStringSubmatch(content, -1) {
 			pinned = append(pinned, entry[1]+" "+entry[2])
 		}
 	}

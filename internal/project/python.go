@@ -25,7 +25,7 @@ func detectPython(tree Tree) (found Units) {
 		root := uvRootOf(f)
 		members[root.dir] = append(members[root.dir], len(found))
 		found = append(found, Unit{
-			dir: f.dir, ecosystem: python, uses: pathsIn(f, f.read("pyproject.toml"), pathSetting), Commands: pythonCommands(f, root, pythonRunner(f)),
+			dir: f.dir, ecosystem: python, uses: pathsIn(f, f.read("pyproject.toml"), pathSetting()), Commands: pythonCommands(f, root, pythonRunner(f)),
 		})
 	}
 	// The members of a workspace share one environment, so each can import all the others.

@@ -3,14 +3,15 @@ package project
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"twofold/internal/text"
 )
 
-var testGroup = regexp.MustCompile(`^(tests?|testing)$`)
+var testGroup = text.Pattern(`^(tests?|testing)$`)
 
 // uvManifest is what uv reads of a pyproject.toml.
 type uvManifest struct {
@@ -54,7 +55,7 @@ func uvSync(root folder) string {
 func optionForTests(option string, lists map[string][]any) string {
 	names := slices.Sorted(maps.Keys(lists))
 	hasPytest := func(name string) bool { return strings.Contains(fmt.Sprint(lists[name]), "pytest") }
-	for _, fits := range []func(string) bool{testGroup.MatchString, hasPytest} {
+	for _, fits := range []func(string) bool{testGroup().MatchString, hasPytest} {
 		if at := slices.IndexFunc(names, fits); at >= 0 {
 			return " " + option + " " + argument(names[at])
 		}

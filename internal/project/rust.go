@@ -1,14 +1,15 @@
 package project
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"twofold/internal/text"
 )
 
 // fuzzCrate marks a crate of cargo-fuzz, which has no tests and often needs a nightly compiler.
-var fuzzCrate = regexp.MustCompile(`(?m)^cargo-fuzz\s*=\s*true`)
+var fuzzCrate = text.Pattern(`(?m)^cargo-fuzz\s*=\s*true`)
 
 func cargoWorkspace(f folder) *workspaceTable {
 	var manifest struct{ Workspace *workspaceTable }
@@ -19,14 +20,14 @@ func cargoWorkspace(f folder) *workspaceTable {
 // detectRust takes a workspace as one unit: Cargo itself builds again only what has changed.
 func detectRust(tree Tree) (found Units) {
 	for _, f := range tree.foldersWith("Cargo.toml") {
-		uses := pathsIn(f, f.read("Cargo.toml"), pathSetting)
+		uses := pathsIn(f, f.read("Cargo.toml"), pathSetting())
 		root := cargoRootOf(f)
 		if owner := slices.IndexFunc(found, func(unit Unit) bool { return unit.dir == root }); owner >= 0 {
 			found[owner].uses = joined(found[owner].uses, uses)
 			continue
 		}
 		unit := Unit{dir: f.dir, ecosystem: rust, uses: uses, Commands: Commands{Checks: f.run("cargo test --workspace"), Setup: f.run("cargo fetch")}}
-		if fuzzCrate.MatchString(f.read("Cargo.toml")) {
+		if fuzzCrate().MatchString(f.read("Cargo.toml")) {
 			unit.Checks = nil
 		}
 		if f.has("Cargo.lock") {

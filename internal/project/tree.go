@@ -3,7 +3,6 @@ package project
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -156,11 +155,11 @@ func matchesAny(globs []string, name string) bool {
 var sampleFolders = slices.Concat(fixtureFolders, strings.Fields(`fixture test-fixtures test_data test-data resources vendor third_party template templates`))
 
 // testInputs are such folders only among tests.
-var testInputs = regexp.MustCompile(`(^|/)(tests?|__tests__|spec)/(.*/)?(data|cases|inputs?|snapshots|projects|[^/]*[_-]fixtures?)(/|$)`)
+var testInputs = text.Pattern(`(^|/)(tests?|__tests__|spec)/(.*/)?(data|cases|inputs?|snapshots|projects|[^/]*[_-]fixtures?)(/|$)`)
 
 func isSample(dir string) bool {
 	isSampleFolder := func(part string) bool { return slices.Contains(sampleFolders, part) || strings.Contains(part, "{{") }
-	return inDependencyFolder(dir) || testInputs.MatchString(dir) || slices.ContainsFunc(splitPath(dir), isSampleFolder)
+	return inDependencyFolder(dir) || testInputs().MatchString(dir) || slices.ContainsFunc(splitPath(dir), isSampleFolder)
 }
 
 // read is empty for a file that cannot be read.

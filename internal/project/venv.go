@@ -7,13 +7,15 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 var (
 	// Elsewhere a .pth file may be a model's weights.
-	editableInstall = regexp.MustCompile(`(^|/)(site|dist)-packages/([^/]*\.pth|[^/]*\.egg-link|__editable__[^/]*finder\.py)$`)
+	editableInstall = text.Pattern(`(^|/)(site|dist)-packages/([^/]*\.pth|[^/]*\.egg-link|__editable__[^/]*finder\.py)$`)
 	// Installers put the interpreter on the second line if its path is long or has a space.
-	interpreterLines = regexp.MustCompile(`^#!.*(\n'''exec' .*)?`)
+	interpreterLines = text.Pattern(`^#!.*(\n'''exec' .*)?`)
 )
 
 // pathMover rewrites the checkout's path to the worktree's in the files of a virtual environment that hold it as text.
@@ -45,7 +47,7 @@ func (m pathMover) content(entry copyEntry, original io.Reader) (io.Reader, erro
 	isScript := isEnvironmentScript(entry)
 	isActivate := isScript && strings.HasPrefix(filepath.Base(entry.name), "activate")
 	switch {
-	case isActivate || editableInstall.MatchString(entry.name):
+	case isActivate || editableInstall().MatchString(entry.name):
 		text, err := io.ReadAll(original)
 		return strings.NewReader(m.move(string(text))), err
 	case isScript:
@@ -61,7 +63,7 @@ func (m pathMover) moveInterpreter(script io.Reader) (io.Reader, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	lines := string(interpreterLines.Find(start))
+	lines := string(interpreterLines().Find(start))
 	_, err = reader.Discard(len(lines))
 	return io.MultiReader(strings.NewReader(m.move(lines)), reader), err
 }

@@ -1,19 +1,20 @@
 package project
 
 import (
-	"regexp"
 	"strings"
+
+	"twofold/internal/text"
 )
 
 // unknownText stands in a word for what a variable or a command would put there.
 const unknownText = "$"
 
 var (
-	commentLine = regexp.MustCompile(`(?m)^\s*(#|//).*$`)
-	expansion   = regexp.MustCompile(`\$\([^()]*\)|\$\{[^{}]*\}|\$\w+`)
-	quotedText  = regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'`)
+	commentLine = text.Pattern(`(?m)^\s*(#|//).*$`)
+	expansion   = text.Pattern(`\$\([^()]*\)|\$\{[^{}]*\}|\$\w+`)
+	quotedText  = text.Pattern(`"[^"\n]*"|'[^'\n]*'`)
 	// pipExtras is the [dev] of .[dev].
-	pipExtras = regexp.MustCompile(`\[\w[\w, -]*\](["'\s]|$)`)
+	pipExtras = text.Pattern(`\[\w[\w, -]*\](["'\s]|$)`)
 	plainText = strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "$(MAKE)", "make", "${MAKE}", "make")
 	// currentFolder spells it as a path, which a variable would hide.
 	currentFolder = strings.NewReplacer("$PWD", ".", "${PWD}", ".", "$(PWD)", ".", "$(pwd)", ".", "`pwd`", ".", "$(CURDIR)", ".")
@@ -23,12 +24,12 @@ var (
 // splitCommands splits a script into commands, and those into words. It is no parser: it serves for shell,
 // Makefiles and programs alike, and would rather give a word too many than miss one.
 func splitCommands(script string) [][]string {
-	script = plainText.Replace(commentLine.ReplaceAllString(script, ""))
+	script = plainText.Replace(commentLine().ReplaceAllString(script, ""))
 	script = currentFolder.Replace(script)
-	script = pipExtras.ReplaceAllString(script, "$1")
+	script = pipExtras().ReplaceAllString(script, "$1")
 	// What an expansion holds may name files too: $(cat .version).
-	expansions := strings.Join(expansion.FindAllString(script, -1), "\n")
-	script = expansion.ReplaceAllLiteralString(script, unknownText) + "\n" + expansions
+	expansions := strings.Join(expansion().FindAllString(script, -1), "\n")
+	script = expansion().ReplaceAllLiteralString(script, unknownText) + "\n" + expansions
 	var commands [][]string
 	for _, command := range splitAtAny(script, "\n;&|()`") {
 		commands = append(commands, splitWords(command))
@@ -39,7 +40,7 @@ func splitCommands(script string) [][]string {
 func splitWords(command string) []string {
 	// Quoted text may be one path with spaces, or a command for sh -c, so it is given both ways.
 	const space = "\x00"
-	joined := quotedText.ReplaceAllStringFunc(command, func(text string) string {
+	joined := quotedText().ReplaceAllStringFunc(command, func(text string) string {
 		if !strings.Contains(text, " ") {
 			return text
 		}

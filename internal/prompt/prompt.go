@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"text/template"
 
 	"twofold/internal/issue"
@@ -22,10 +23,15 @@ import (
 //go:embed templates/*.md
 var files embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
+var functions = template.FuncMap{
 	"fence": fence, "hint": fence, "said_since": saidSince, "assumed": assumed, "lines": func(lines []string) string { return strings.Join(lines, "\n") },
 	"some_lines": someLines, "items": items, "unrated": unrated, "messages": messages, "index_of": index, "settled": settled, "remembered": remembered, "proofs": proofs, "others": others,
-}).ParseFS(files, "templates/*.md"))
+}
+
+// templates are parsed on first use: most commands ask no agent.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.md"))
+})
 
 // Setting is what every role is told about the job.
 type Setting struct {
@@ -209,7 +215,7 @@ type Prompt struct {
 func Render[D Data](data D) Prompt {
 	name := strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%T", data), "prompt.")) + ".md"
 	hash := sha256.New()
-	hashing := template.Must(templates.Clone()).Funcs(template.FuncMap{"fence": func(name, content string) string {
+	hashing := template.Must(templates().Clone()).Funcs(template.FuncMap{"fence": func(name, content string) string {
 		_, _ = io.WriteString(hash, Readable(content))
 		_, _ = hash.Write([]byte{0})
 		return fence(name, content)

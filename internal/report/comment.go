@@ -73,7 +73,7 @@ func (p *post) dispute(one issue.Issue) {
 func fixOnItsOwnLine(fix string) string {
 	firstLine, _, _ := strings.Cut(fix, "\n")
 	_, isFence := fenceOf(firstLine)
-	if isFence || listItem.MatchString(firstLine) {
+	if isFence || listItem().MatchString(firstLine) {
 		return "\n" + fix
 	}
 	return fix

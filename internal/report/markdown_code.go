@@ -1,7 +1,6 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ func fenced(language, code string) []string {
 	code = strings.TrimRight(text.Printable(code), "\n")
 	code = withoutMarkers(unicodeLineBreaks.Replace(code))
 	longest := 2
-	for _, ticks := range backticks.FindAllString(code, -1) {
+	for _, ticks := range backticks().FindAllString(code, -1) {
 		longest = max(longest, len(ticks))
 	}
 	// The parser of GitHub counts a fence only up to 255, so a longer run could still close it.
@@ -39,17 +38,17 @@ func withoutMarkers(s string) string {
 	return strings.ReplaceAll(s, "<!-- twofold:", "<!-- twofold"+zeroWidthSpace+":")
 }
 
-var slashCommand = regexp.MustCompile(`^\s*/\pL`)
+var slashCommand = text.Pattern(`^\s*/\pL`)
 
-func isSlashCommand(line string) bool { return slashCommand.MatchString(line) }
+func isSlashCommand(line string) bool { return slashCommand().MatchString(line) }
 
 // fence is the line that has opened a code block.
 type fence struct{ indent, marks, language string }
 
-var fenceOpening = regexp.MustCompile("^([ \t]*)(?:(`{3,})([^`]*)|(~{3,})(.*))$")
+var fenceOpening = text.Pattern("^([ \t]*)(?:(`{3,})([^`]*)|(~{3,})(.*))$")
 
 func fenceOf(line string) (opened fence, ok bool) {
-	found := fenceOpening.FindStringSubmatch(line)
+	found := fenceOpening().FindStringSubmatch(line)
 	if found == nil {
 		return fence{}, false
 	}

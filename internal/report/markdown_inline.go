@@ -1,9 +1,10 @@
 package report
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"twofold/internal/text"
 )
 
 // A forge finds mentions, references and links after it has undone escapes, so they are split by a space of no width.
@@ -17,7 +18,7 @@ const (
 const closingWord = `(?i:\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?|reopen(?:s|ed)?)\b:?\s+(?:issues?\s+)?)`
 
 // trackerKey is such as SHOP-42. Without a closing word it is more likely to be UTF-8.
-var trackerKey = regexp.MustCompile(`(` + closingWord + `[A-Z][A-Z0-9_]+-)(\d)`)
+var trackerKey = text.Pattern(`(` + closingWord + `[A-Z][A-Z0-9_]+-)(\d)`)
 
 // JavaScript, and so many a bot, takes these for line breaks.
 var unicodeLineBreaks = strings.NewReplacer("\u2028", " ", "\u2029", " ")
@@ -49,11 +50,11 @@ type linePiece struct {
 	isCode bool
 }
 
-var backticks = regexp.MustCompile("`+")
+var backticks = text.Pattern("`+")
 
 // splitCodeSpans pairs each run of backticks with the next of the same length.
 func splitCodeSpans(line string) []linePiece {
-	runs := backticks.FindAllStringIndex(line, -1)
+	runs := backticks().FindAllStringIndex(line, -1)
 	closerOf := make([]int, len(runs))
 	nextOfLength := map[int]int{}
 	for at := len(runs) - 1; at >= 0; at-- {
@@ -96,7 +97,7 @@ func codeSpan(code string) string {
 // escapeMarkdown makes one line render as itself: no markup, HTML, link, mention or issue reference.
 func escapeMarkdown(line string) string {
 	if strings.Contains(line, "-") {
-		line = trackerKey.ReplaceAllString(line, "$1"+zeroWidthSpace+"$2")
+		line = trackerKey().ReplaceAllString(line, "$1"+zeroWidthSpace+"$2")
 	}
 	runes := []rune(" " + line + " ")
 	var out strings.Builder

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -53,12 +52,12 @@ type openItem struct{ proseIndent, textIndent int }
 // deepestList keeps hostile prose from growing by its own indentation.
 const deepestList = 6
 
-var listItem = regexp.MustCompile(`^(?:[-*+]|(\d{1,4})[.)]) +(.*)$`)
+var listItem = text.Pattern(`^(?:[-*+]|(\d{1,4})[.)]) +(.*)$`)
 
 func (w *proseWriter) line(line string) {
 	words := strings.TrimLeft(line, " ")
 	indent := len(line) - len(words)
-	item := listItem.FindStringSubmatch(words)
+	item := listItem().FindStringSubmatch(words)
 	switch {
 	case blank(words):
 		w.endBlock()

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"twofold/internal/forge"
@@ -90,10 +89,10 @@ func reviewersOf(run result.Result) string {
 const longestPath = 300
 
 var (
-	absolutePath  = regexp.MustCompile("(?:^|[\\s\"'`(\\[=]|file://)/[^\\s\"'`()\\[\\]]+")
-	homeDirectory = regexp.MustCompile(`^(?:/home/[^/]+|/Users/[^/]+|/root)/`)
+	absolutePath  = text.Pattern("(?:^|[\\s\"'`(\\[=]|file://)/[^\\s\"'`()\\[\\]]+")
+	homeDirectory = text.Pattern(`^(?:/home/[^/]+|/Users/[^/]+|/root)/`)
 	// inWorktree is the start of a path into any run's worktree.
-	inWorktree = regexp.MustCompile(`^.*/twofold/worktrees/[^/]+/`)
+	inWorktree = text.Pattern(`^.*/twofold/worktrees/[^/]+/`)
 )
 
 // withoutLocalPaths makes a path into a run's worktree relative, and hides the name of a home directory.
@@ -101,7 +100,7 @@ func withoutLocalPaths(words, runID string) string {
 	if !strings.Contains(words, "/") {
 		return words
 	}
-	return absolutePath.ReplaceAllStringFunc(words, func(found string) string {
+	return absolutePath().ReplaceAllStringFunc(words, func(found string) string {
 		found = strings.TrimPrefix(found, "file://")
 		start := strings.Index(found, "/")
 		return found[:start] + portablePath(found[start:], runID)
@@ -116,7 +115,7 @@ func portablePath(path, runID string) string {
 		}
 		return inside
 	}
-	return homeDirectory.ReplaceAllString(inWorktree.ReplaceAllString(path, ""), "~/")
+	return homeDirectory().ReplaceAllString(inWorktree().ReplaceAllString(path, ""), "~/")
 }
 
 // largestThatFits finds about the largest size from least to most that fits. It gives least if none does.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,12 +15,12 @@ import (
 // titleBytes leaves room under Gitea's 255 characters for the mark of a draft.
 const titleBytes = 200
 
-var draftMark = regexp.MustCompile(`(?i)^(?:(?:wip:|\[wip\]|draft:) *)+`)
+var draftMark = text.Pattern(`(?i)^(?:(?:wip:|\[wip\]|draft:) *)+`)
 
 // PullTitle is the plain title of a task's pull request. Only a user's own can refer to an issue or mention anyone.
 func PullTitle(run result.Result) string {
 	title := text.Line(withoutLocalPaths(run.Title, run.ID), len(run.Title)*3)
-	title = draftMark.ReplaceAllString(title, "")
+	title = draftMark().ReplaceAllString(title, "")
 	if run.Issue != 0 {
 		title = withoutMarkers(inertInACommit(title))
 	}

@@ -7,22 +7,23 @@ import (
 	"strings"
 
 	"twofold/internal/result"
+	"twofold/internal/text"
 )
 
 // A squash merge can make a commit message of a pull request's title and body. There, code shields nothing.
-var commitCommands = []*regexp.Regexp{
-	regexp.MustCompile(`((?:^|[^&])[#!])(\d)`),
-	regexp.MustCompile(`(?i)(gh-|/(?:issues|pulls?)/)(\d)`),
-	regexp.MustCompile(`(@)(\w)`),
-	regexp.MustCompile(`(?i)(\[)((?:skip|no) (?:ci|actions)\]|(?:ci|actions) skip\])`),
+var commitCommands = []func() *regexp.Regexp{
+	text.Pattern(`((?:^|[^&])[#!])(\d)`),
+	text.Pattern(`(?i)(gh-|/(?:issues|pulls?)/)(\d)`),
+	text.Pattern(`(@)(\w)`),
+	text.Pattern(`(?i)(\[)((?:skip|no) (?:ci|actions)\]|(?:ci|actions) skip\])`),
 	trackerKey,
 }
 
 // inertInACommit splits what a forge would act on in raw text.
 func inertInACommit(s string) string {
 	for _, command := range commitCommands {
-		for command.MatchString(s) { // Matches can overlap, as in #1#2.
-			s = command.ReplaceAllString(s, "${1}"+zeroWidthSpace+"${2}")
+		for command().MatchString(s) { // Matches can overlap, as in #1#2.
+			s = command().ReplaceAllString(s, "${1}"+zeroWidthSpace+"${2}")
 		}
 	}
 	return s
@@ -32,14 +33,14 @@ func inertInACommit(s string) string {
 const issueName = `(?:(?:[\w.-]+/[\w.-]+)?[#!]|(?i:gh)-|[A-Z][A-Z0-9_]+-|https?://[\w.:/-]+/(?:issues|pulls?)/)`
 
 var (
-	closing = regexp.MustCompile(`(` + closingWord + `[\[<]?` + issueName + `)(\d)`)
+	closing = text.Pattern(`(` + closingWord + `[\[<]?` + issueName + `)(\d)`)
 	// closingClause begins a sentence or a clause, so "do not fix #12" is none.
-	closingClause = regexp.MustCompile(`(?:^[\s*-]*(?i:this )?|[.,;:] +|\(|\d and )(` + closingWord + issueName + `\d+)\b`)
+	closingClause = text.Pattern(`(?:^[\s*-]*(?i:this )?|[.,;:] +|\(|\d and )(` + closingWord + issueName + `\d+)\b`)
 )
 
 // withoutClosing leaves the text's references whole, but for those that would close an issue.
 func withoutClosing(s string) string {
-	return closing.ReplaceAllString(s, "${1}"+zeroWidthSpace+"${2}")
+	return closing().ReplaceAllString(s, "${1}"+zeroWidthSpace+"${2}")
 }
 
 // closingLines close the issue that the task came from, or else those that the user's own task says it closes.
@@ -72,7 +73,7 @@ func closingClauses(line string) (clauses []string) {
 	}
 	rest := words.String()
 	for {
-		found := closingClause.FindStringSubmatchIndex(rest)
+		found := closingClause().FindStringSubmatchIndex(rest)
 		if found == nil {
 			return clauses
 		}

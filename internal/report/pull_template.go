@@ -50,11 +50,11 @@ func joinLines(lines []markdownLine) string {
 	return strings.Join(mapped(lines, func(line markdownLine) string { return line.text }), "\n")
 }
 
-var tickedBox = regexp.MustCompile(`(?m)^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+)\[[xX]\]`)
+var tickedBox = text.Pattern(`(?m)^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+)\[[xX]\]`)
 
 // templateLines is the template as it stands, but that it ticks no box, closes no issue and holds no marker.
 func templateLines(template string) []markdownLine {
-	template = tickedBox.ReplaceAllString(text.Printable(strings.TrimPrefix(template, "\uFEFF")), "$1[ ]")
+	template = tickedBox().ReplaceAllString(text.Printable(strings.TrimPrefix(template, "\uFEFF")), "$1[ ]")
 	template = withoutMarkers(withoutClosing(template))
 	if len(template) > templateBytes {
 		template = template[:strings.LastIndex(template[:templateBytes], "\n")+1]
@@ -64,8 +64,8 @@ func templateLines(template string) []markdownLine {
 
 var (
 	// A line that is all bold serves many templates as a heading.
-	markedHeading = regexp.MustCompile(`^(?: {0,3}#{1,6}[ \t]+(.*)|\*\*([^*]+)\*\*:?\s*)$`)
-	underline     = regexp.MustCompile(`^(?:={3,}|-{3,})\s*$`)
+	markedHeading = text.Pattern(`^(?: {0,3}#{1,6}[ \t]+(.*)|\*\*([^*]+)\*\*:?\s*)$`)
+	underline     = text.Pattern(`^(?:={3,}|-{3,})\s*$`)
 )
 
 // headingAt gives the words of the heading that starts at a line, or nothing.
@@ -74,11 +74,11 @@ func headingAt(lines []markdownLine, at int) string {
 	if !line.isProse {
 		return ""
 	}
-	if found := markedHeading.FindStringSubmatch(line.text); found != nil {
+	if found := markedHeading().FindStringSubmatch(line.text); found != nil {
 		return found[1] + found[2]
 	}
 	startsAParagraph := at == 0 || blank(lines[at-1].text)
-	if startsAParagraph && at+1 < len(lines) && underline.MatchString(lines[at+1].text) && !strings.HasPrefix(line.text, "<") {
+	if startsAParagraph && at+1 < len(lines) && underline().MatchString(lines[at+1].text) && !strings.HasPrefix(line.text, "<") {
 		return strings.TrimSpace(line.text)
 	}
 	return ""
@@ -86,19 +86,19 @@ func headingAt(lines []markdownLine, at int) string {
 
 // headingRules are tried in order, since "How was this change tested?" is about testing. Some headings take no part.
 var headingRules = []struct {
-	words *regexp.Regexp
+	words func() *regexp.Regexp
 	part  partName
 }{
-	{regexp.MustCompile(`(?i)\b(check ?list|types?|kinds?|breaking|screenshots?|known|release|user.facing)\b`), ""},
-	{regexp.MustCompile(`(?i)\b(test(s|ed|ing)?|verif(y|ied|ication)|validation|qa)\b`), testingPart},
-	{regexp.MustCompile(`(?i)\b(summary|description|overview)\b`), summaryPart},
-	{regexp.MustCompile(`(?i)\b(issues?|tickets?|closes|fixes|resolves)\b`), issuePart},
-	{regexp.MustCompile(`(?i)\b(what|changes?|changed|describe|purpose)\b`), summaryPart},
+	{text.Pattern(`(?i)\b(check ?list|types?|kinds?|breaking|screenshots?|known|release|user.facing)\b`), ""},
+	{text.Pattern(`(?i)\b(test(s|ed|ing)?|verif(y|ied|ication)|validation|qa)\b`), testingPart},
+	{text.Pattern(`(?i)\b(summary|description|overview)\b`), summaryPart},
+	{text.Pattern(`(?i)\b(issues?|tickets?|closes|fixes|resolves)\b`), issuePart},
+	{text.Pattern(`(?i)\b(what|changes?|changed|describe|purpose)\b`), summaryPart},
 }
 
 func partUnder(heading string) partName {
 	for _, rule := range headingRules {
-		if rule.words.MatchString(heading) {
+		if rule.words().MatchString(heading) {
 			return rule.part
 		}
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -46,11 +45,11 @@ func ReviewBodies(run result.Result, inline, inBody, earlier []issue.Issue, mark
 	}
 }
 
-var markerLine = regexp.MustCompile(`(?m)^<!-- twofold:([\w.:-]+) -->\r?$`)
+var markerLine = text.Pattern(`(?m)^<!-- twofold:([\w.:-]+) -->\r?$`)
 
 // MarkersIn lists a body's markers in order, the leading one too. A marker is a line of its own, which no quoted text can be.
 func MarkersIn(body string) []forge.Marker {
-	return mapped(markerLine.FindAllStringSubmatch(body, -1), func(found []string) forge.Marker { return forge.Marker(found[1]) })
+	return mapped(markerLine().FindAllStringSubmatch(body, -1), func(found []string) forge.Marker { return forge.Marker(found[1]) })
 }
 
 func reviewOpening(run result.Result, inline, inBody, earlier int) string {
