@@ -32,22 +32,31 @@ func (a *app) attend(ctx context.Context, project pipeline.Project, drive driver
 
 // consult puts a stopped run to the person, if there is one. next is nil if the run is to stay as it is.
 func (a *app) consult(ctx context.Context, project pipeline.Project, stopped result.Result) (story result.Result, next driver, err error) {
+	hasQuestions := stopped.Outcome == result.NeedsDecision && stopped.Error == nil
+	if !a.canAsk() || !hasQuestions && !stopped.AwaitsApproval() && !stopped.AwaitsAnswer() {
+		return stopped, nil, nil
+	}
+	story, next, err = a.putToPerson(ctx, project, stopped)
+	if errors.Is(err, context.Canceled) {
+		return story, nil, nil
+	}
+	return story, next, err
+}
+
+// putToPerson opens the screen for what a run waits for. Ctrl-C gives context.Canceled.
+func (a *app) putToPerson(ctx context.Context, project pipeline.Project, stopped result.Result) (story result.Result, next driver, err error) {
 	story = stopped
 	switch {
-	case !a.canAsk():
 	case story.AwaitsApproval():
 		next, err = a.askAboutPlan(ctx, story)
 	case story.AwaitsAnswer():
 		next, err = a.askForAnswer(ctx, story)
-	case story.Outcome == result.NeedsDecision && story.Error == nil:
+	default:
 		var settled bool
 		story, settled, err = a.ask(ctx, project, story.ID)
 		if settled {
 			next = resumer(ctx, story.ID, pipeline.Resumption{})
 		}
-	}
-	if errors.Is(err, context.Canceled) {
-		return story, nil, nil
 	}
 	return story, next, err
 }
@@ -68,16 +77,20 @@ func (a *app) watch(ctx context.Context, project pipeline.Project, drive driver)
 	if err != nil {
 		return story, err
 	}
-	if !story.Outcome.Finished() && story.Outcome != result.Interrupted {
-		a.terminal.Bell()
-	}
+	a.ringIfNeeded(story)
 	if err := project.Notify(ctx, story); err != nil {
 		a.remark("warning: the notify command failed: " + err.Error())
 	}
 	return story, nil
 }
 
-// ask shows the decision screen. settled says that no question is left.
+func (a *app) ringIfNeeded(story result.Result) {
+	if !story.Outcome.Finished() && story.Outcome != result.Interrupted {
+		a.terminal.Bell()
+	}
+}
+
+// ask shows the decision screen. settled says that no question is left. Ctrl-C gives context.Canceled.
 func (a *app) ask(ctx context.Context, project pipeline.Project, runID string) (story result.Result, settled bool, err error) {
 	story, questions, err := project.Questions(ctx, runID)
 	if err != nil {
@@ -94,10 +107,7 @@ func (a *app) ask(ctx context.Context, project pipeline.Project, runID string) (
 			return err
 		})
 	}
-	if errors.Is(err, context.Canceled) {
-		return story, false, nil
-	}
-	return story, len(decided) == len(questions), err
+	return story, err == nil && len(decided) == len(questions), err
 }
 
 func (a *app) conclude(story result.Result) error {

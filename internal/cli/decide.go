@@ -29,7 +29,7 @@ func (a *app) decideCommand() *cobra.Command {
 		Long: "With no issue, show each open question with both positions and the code.\n" +
 			"In a terminal the run goes on once every question is decided. Without one,\n" +
 			"decide only records, and `twofold resume` goes on. Any listed issue can be dismissed,\n" +
-			"after a finished review too.",
+			"after a finished review too. With no RUN, take every run of the checkout that waits.",
 		Example:           "  twofold decide\n  twofold decide 2 --take codex\n  twofold decide 3fa9 2 --instruct \"Return an error instead\"",
 		ValidArgsFunction: a.completeRun,
 		Args: cobra.MatchAll(cobra.MaximumNArgs(2), refuseEmpty("take", "instruct", "instruct-file"), func(_ *cobra.Command, args []string) error {
@@ -49,6 +49,9 @@ func (a *app) decideCommand() *cobra.Command {
 			return nil
 		}),
 		RunE: a.changing(func(ctx context.Context, project pipeline.Project, args []string) (err error) {
+			if len(args) == 0 {
+				return a.showAllQuestions(ctx, project)
+			}
 			if decision.Action == "" {
 				return a.showQuestions(ctx, project, runArgument(args))
 			}
@@ -96,7 +99,10 @@ func (a *app) showQuestions(ctx context.Context, project pipeline.Project, runID
 		return report.Questions(a.terminal.Out, story.ID, story.Reviewers, questions)
 	}
 	story, settled, err := a.ask(ctx, project, story.ID)
-	if err != nil || !settled {
+	if errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	if !settled {
 		a.sayNext(story)
 		return err
 	}

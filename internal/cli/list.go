@@ -25,10 +25,15 @@ func (a *app) listCommand() *cobra.Command {
 			if !a.json {
 				return report.List(a.terminal.Out, runs, time.Now())
 			}
-			return printJSON(a.terminal.Out, struct {
-				Version int             `json:"version"`
-				Runs    []result.Result `json:"runs"`
-			}{result.Version, runs})
+			return a.printRuns(runs)
 		}),
 	}
+}
+
+// printRuns prints the JSON of every command that tells of several runs.
+func (a *app) printRuns(runs []result.Result) error {
+	return printJSON(a.terminal.Out, struct {
+		Version int             `json:"version"`
+		Runs    []result.Result `json:"runs"`
+	}{result.Version, runs})
 }

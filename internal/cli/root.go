@@ -77,8 +77,8 @@ func (a *app) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Start a run:", []*cobra.Command{a.runCommand(), a.queueCommand(), a.reviewCommand()}},
-		{"Go on with one:", []*cobra.Command{a.approveCommand(), a.reviseCommand(), a.decideCommand(), a.resumeCommand(), a.mergeCommand(), a.discardCommand(), a.pruneCommand()}},
-		{"Look:", []*cobra.Command{a.listCommand(), a.showCommand(), a.diffCommand(), a.logsCommand(), a.memoryCommand()}},
+		{"Go on with one:", []*cobra.Command{a.approveCommand(), a.reviseCommand(), a.decideCommand(), a.resumeCommand(), a.mergeCommand(), a.stopCommand(), a.discardCommand(), a.pruneCommand()}},
+		{"Look:", []*cobra.Command{a.listCommand(), a.watchCommand(), a.showCommand(), a.diffCommand(), a.logsCommand(), a.memoryCommand()}},
 		{"Set up:", []*cobra.Command{a.doctorCommand(), a.initCommand(), a.demoCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

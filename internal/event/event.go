@@ -2,6 +2,7 @@
 package event
 
 import (
+	"cmp"
 	"time"
 
 	"twofold/internal/issue"
@@ -69,6 +70,11 @@ type Progressed struct {
 	Job      string `json:"job,omitzero"`
 	Activity string `json:"activity,omitzero"`
 	Tokens   int    `json:"tokens,omitzero"`
+}
+
+// Then gives what is known of the job once a later sign of life has come.
+func (p Progressed) Then(later Progressed) Progressed {
+	return Progressed{Job: later.Job, Activity: cmp.Or(later.Activity, p.Activity), Tokens: cmp.Or(later.Tokens, p.Tokens)}
 }
 
 // Waiting says that a job does nothing until a time, because of a backoff or a usage limit.

@@ -9,6 +9,7 @@ import (
 	"twofold/internal/issue"
 	"twofold/internal/result"
 	"twofold/internal/run"
+	"twofold/internal/store"
 	"twofold/internal/text"
 )
 
@@ -17,6 +18,30 @@ const excerptLines = 8
 
 func waitsForPerson(r run.Run) bool {
 	return r.Outcome() == result.NeedsDecision || len(r.Questions()) > 0 || r.Waits() == run.ForAnswer
+}
+
+// hasSomethingToAsk says that a screen can put the run to a person now.
+func hasSomethingToAsk(r run.Run) bool {
+	return r.Outcome() != result.Running && (len(r.Questions()) > 0 || r.Waits() == run.ForApproval || r.Waits() == run.ForAnswer)
+}
+
+// Waiting lists the checkout's runs that have a question or a plan for a person, the newest first.
+func (p Project) Waiting() (waiting []result.Result, err error) {
+	entries, err := p.Store.All(func(r run.Run) bool {
+		return hasSomethingToAsk(r) && (p.isOfCheckout(r) || store.CheckoutIsGone(r))
+	})
+	for _, entry := range entries {
+		if entry.Err == nil {
+			waiting = append(waiting, entry.Result())
+		}
+	}
+	return waiting, err
+}
+
+// IsWaiting says that a run has a question or a plan for a person.
+func (p Project) IsWaiting(id string) bool {
+	stored, err := p.Store.Load(id)
+	return err == nil && hasSomethingToAsk(stored)
 }
 
 // Questions returns a run with its open questions, each with the code around it.

@@ -1,23 +1,27 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"time"
 
+	"twofold/internal/report/phrase"
 	"twofold/internal/result"
 	"twofold/internal/text"
 )
 
-// List writes one line for each run, in the order given.
+// List writes one line for each run, in the order given, and then what to do about each that is not over.
 func List(w io.Writer, runs []result.Result, now time.Time) error {
 	var p textPage
 	if len(runs) == 0 {
 		p.paragraph("No runs yet. Start one with `twofold run TASK` or `twofold review`.")
 	}
 	p.table([]string{"Run", "Kind", "Outcome", "Age", "Cost", "Title"}, mapped(runs, func(run result.Result) []string {
-		return []string{run.ID, string(run.Kind), standing(run), age(run.Started, now), briefCost(run), text.Line(run.Title, 60)}
+		return []string{run.ID, string(run.Kind), standing(run), age(run.Started, now), cmp.Or(phrase.BriefCost(run.Usage), "-"), text.Line(run.Title, 60)}
 	}))
+	p.briefs("Going on", filtered(runs, isRunning))
+	p.briefs("Needs you", filtered(runs, needsPerson)) // It comes last, where a long list leaves it in sight.
 	return writeString(w, p.String())
 }
 
@@ -52,17 +56,4 @@ func age(then, now time.Time) string {
 	default:
 		return fmt.Sprintf("%dd", int(passed.Hours()/24))
 	}
-}
-
-// briefCost stands for unpriced tokens with a plus sign, to keep the column narrow.
-func briefCost(run result.Result) string {
-	usage := run.Usage
-	if usage.USD > 0 && usage.UnpricedTokens > 0 {
-		usage.UnpricedTokens = 0
-		return usage.String() + "+"
-	}
-	if usage.String() == "" {
-		return "-"
-	}
-	return usage.String()
 }

@@ -174,8 +174,11 @@ func TestList(t *testing.T) {
 	want := `RUN              KIND  OUTCOME          AGE  COST    TITLE
 rate-limit-4f2a  task  needs-decision   5m   $1.20+  Add a rate limit to the API
 b                task  clean, unmerged  3d   -       Add a rate limit to the API
+
+Needs you (1)
+  ! rate-limit-4f2a: Add a rate limit to the API
 `
-	if got != want {
+	if !strings.HasPrefix(got, want) || !strings.Contains(got, "Next: twofold decide") {
 		t.Errorf("got:\n%s", got)
 	}
 	wantAll(t, output(t, func(w io.Writer) error { return List(w, nil, sample.Start) }), "No runs yet")

@@ -21,6 +21,7 @@ func (o *Owner) Watch(watcher event.Sink) { o.watcher = watcher }
 // Emit stores an event and shows it.
 func (o *Owner) Emit(happened event.Event) {
 	o.events.add(happened)
+	o.activity.take(happened)
 	if o.watcher != nil {
 		o.watcher(happened)
 	}

@@ -31,6 +31,7 @@ type Owner struct {
 	numbering sync.Mutex
 	current   atomic.Pointer[run.Run]
 	events    eventLog
+	activity  activityBoard
 	watcher   event.Sink
 }
 
@@ -51,13 +52,17 @@ func (s Store) Own(ctx context.Context, id string) (*Owner, error) {
 	lock := s.lock(id)
 	_, err := lock.TryLockContext(brief, 5*time.Millisecond)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, &OwnedError{fault.New(fault.Usage, "run "+id+" is still running in another process", "wait for it to end, or stop it with Ctrl-C")}
+		return nil, &OwnedError{fault.New(fault.Usage, "run "+id+" is still running in another process", "wait for it to end, or `twofold stop "+id+"`")}
 	}
 	if err != nil {
 		return nil, err
 	}
 	s.stopRequest(id).remove() // It was meant for an earlier owner.
-	return &Owner{store: s, id: id, lock: lock, events: eventLog{path: filepath.Join(s.RunDir(id), eventsFile)}}, nil
+	return &Owner{
+		store: s, id: id, lock: lock,
+		events:   eventLog{path: filepath.Join(s.RunDir(id), eventsFile)},
+		activity: activityBoard{path: filepath.Join(s.RunDir(id), activityFile)},
+	}, nil
 }
 
 // Dir is the run's directory.
@@ -126,5 +131,6 @@ func (o *Owner) Delete() error {
 // Release gives the run up.
 func (o *Owner) Release() {
 	o.events.close()
+	o.activity.close()
 	_ = o.lock.Unlock()
 }

@@ -27,6 +27,9 @@ func (o *Owner) UntilStopped(ctx context.Context) (context.Context, func()) {
 
 // Stop asks the process that has a run to stop it, and waits until that has given it up.
 func (s Store) Stop(ctx context.Context, id string) error {
+	if !s.IsOwned(id) {
+		return nil
+	}
 	return s.stopRequest(id).send(ctx, func() bool { return s.IsOwned(id) })
 }
 

@@ -25,6 +25,8 @@ type dialog struct {
 	topic topic
 	size  size
 	body  scroller
+	// banner has the line above the title, if there is one.
+	banner []string
 	// entry is nil unless a text is being typed.
 	entry  *lineEntry
 	status string
@@ -96,7 +98,7 @@ func (d *dialog) lines() []string {
 	height := d.bodyHeight()
 	left, right := d.topic.title()
 	lines := slices.Concat(
-		[]string{spread(left, right, d.size.width)},
+		d.banner, []string{spread(left, right, d.size.width)},
 		d.body.view(height), []string{d.body.rule(d.size.width, height)}, d.footer(),
 	)
 	// On a tiny screen it is the keys that stay.
@@ -109,7 +111,7 @@ func (d *dialog) lines() []string {
 
 func (d *dialog) bodyHeight() int {
 	const titleAndRule = 2
-	return max(d.size.height-titleAndRule-len(d.footer()), 1)
+	return max(d.size.height-len(d.banner)-titleAndRule-len(d.footer()), 1)
 }
 
 func (d *dialog) footer() []string {

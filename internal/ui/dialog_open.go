@@ -16,6 +16,9 @@ func (d *dialog) open(ctx context.Context, t Terminal) error {
 	if !t.coloured() {
 		profile = colorprofile.ASCII
 	}
+	if t.Banner != "" {
+		d.banner = []string{accent.on(safe(t.Banner))}
+	}
 	dropTypeahead(t)
 	_, err := tea.NewProgram(d,
 		tea.WithContext(ctx), tea.WithInput(t.In), tea.WithOutput(t.Err), tea.WithEnvironment(append([]string{}, t.Env...)),

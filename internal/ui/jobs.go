@@ -30,6 +30,11 @@ func (j *job) name() string {
 
 func (j *job) waiting(now time.Time) bool { return now.Before(j.waitUntil) }
 
+// waitLeft rounds up, so that a countdown never shows 0s.
+func (j *job) waitLeft(now time.Time) string {
+	return phrase.Duration(j.waitUntil.Sub(now) + time.Second - 1)
+}
+
 // quiet is how long the job has given no sign of life, not counting a wait.
 func (j *job) quiet(now time.Time) time.Duration {
 	if j.waitUntil.After(j.heard) {
@@ -46,13 +51,16 @@ type jobs []*job
 // take returns the job that the event is about, or nil if there is none.
 func (js *jobs) take(e event.Event, now time.Time) *job {
 	switch e := e.(type) {
+	case event.Started:
+		*js = nil // A killed owner never ended its jobs.
 	case event.Began:
 		js.remove(e.Job)
 		begun := &job{key: e.Job, label: safe(cmp.Or(e.Label, e.Job)), agent: safe(e.Agent), began: now, heard: now, mentioned: now}
 		*js = append(*js, begun)
 		return begun
 	case event.Progressed:
-		if j := js.find(e.Job); j != nil {
+		// Replayed progress comes late, and must not end a wait that began after it.
+		if j := js.find(e.Job); j != nil && !now.Before(j.heard) {
 			j.activity = cmp.Or(safe(e.Activity), j.activity)
 			j.tokens = cmp.Or(e.Tokens, j.tokens)
 			j.heard = now

@@ -15,6 +15,10 @@ const quietAfter = 15 * time.Second
 
 var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 
+func spinnerAt(age time.Duration) string {
+	return cyan.on(string(spinner[int(max(age, 0)/frameTime)%len(spinner)]))
+}
+
 // view gives a row to each job that there is room for, and counts the rest.
 func (js *jobs) view(width, room int, now time.Time) []string {
 	shown := *js
@@ -43,8 +47,7 @@ func (js *jobs) view(width, room int, now time.Time) []string {
 
 func (j *job) row(name string, width int, now time.Time) string {
 	if j.waiting(now) {
-		left := phrase.Duration(j.waitUntil.Sub(now) + time.Second - 1)
-		return spread(yellow.on("‖")+" "+name+"  "+j.waitReason, yellow.on("resumes in "+left), width)
+		return spread(yellow.on("‖")+" "+name+"  "+j.waitReason, yellow.on("resumes in "+j.waitLeft(now)), width)
 	}
 	var quiet, tokens string
 	if silence := j.quiet(now); silence >= quietAfter {
@@ -52,6 +55,5 @@ func (j *job) row(name string, width int, now time.Time) string {
 	} else if width >= 60 {
 		tokens = faint.on(protocol.Usage{Tokens: j.tokens}.String())
 	}
-	turn := spinner[int(max(now.Sub(j.began), 0)/frameTime)%len(spinner)]
-	return spread(cyan.on(string(turn))+" "+name+"  "+j.activity, phrase.Join(" ", quiet, tokens, fmt.Sprintf("%5s", j.age(now))), width)
+	return spread(spinnerAt(now.Sub(j.began))+" "+name+"  "+j.activity, phrase.Join(" ", quiet, tokens, fmt.Sprintf("%5s", j.age(now))), width)
 }

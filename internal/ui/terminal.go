@@ -15,6 +15,8 @@ type Terminal struct {
 	Out, Err io.Writer
 	// Env is the environment, as KEY=value.
 	Env []string
+	// Banner, if set, heads each screen that asks. It says which of several runs is meant.
+	Banner string
 }
 
 // System is the terminal of this process.

@@ -40,6 +40,9 @@ func Watch(t Terminal) (sink event.Sink, stop func()) {
 // WatchQueue is Watch for a queue of tasks with these titles. sinkFor gives the sink of the task at an index.
 func WatchQueue(t Terminal, titles []string) (sinkFor func(index int) event.Sink, stop func()) {
 	var shown queueDisplay = newQueueLog(titles)
+	if t.Live() {
+		shown = newQueueView(titles, t.size)
+	}
 	w, stop := startWatcher(t, shown)
 	return func(index int) event.Sink {
 		return w.sink(func(e event.Event, now time.Time) { shown.take(index, e, now) })
@@ -75,13 +78,12 @@ const frameTime = 100 * time.Millisecond
 // sink gives each event to take, with its time, under the display's lock.
 func (w *watcher) sink(take func(event.Event, time.Time)) event.Sink {
 	return func(e event.Event) {
-		at := time.Now()
-		if replayed, ok := e.(event.Replayed); ok {
-			at = replayed.At
-			e = replayed.Event
-		}
 		w.mu.Lock()
-		take(e, at)
+		if replayed, ok := e.(event.Replayed); ok {
+			take(replayed.Event, replayed.At)
+		} else {
+			take(e, time.Now())
+		}
 		w.mu.Unlock()
 		select {
 		case w.wake <- struct{}{}:

@@ -126,3 +126,19 @@ func Duration(d time.Duration) string {
 func Join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
 }
+
+// Counted is "3 done", or empty where there are none.
+func Counted(count int, state string) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d %s", count, state)
+}
+
+// BriefCost stands for unpriced tokens with a plus sign, to keep a column narrow. It is empty when nothing was reported.
+func BriefCost(spent protocol.Usage) string {
+	if spent.USD > 0 && spent.UnpricedTokens > 0 {
+		return protocol.Usage{USD: spent.USD}.String() + "+"
+	}
+	return spent.String()
+}
