@@ -74,8 +74,30 @@ func (l Link) TipOf(ctx context.Context, ref string) (ID, error) {
 }
 
 // PushedTipOf is TipOf where the remote is pushed to, which need not be where it is fetched from.
+// It also frees the branch's tracking ref, since a push that was killed may have arrived, and is then not made again.
 func (l Link) PushedTipOf(ctx context.Context, ref string) (ID, error) {
+	if name, isBranch := strings.CutPrefix(ref, "refs/heads/"); isBranch {
+		l.clearAbandonedLock(ctx, TrackingRef(l.Remote, Branch(name)))
+	}
 	return l.toPushAddress(ctx).TipOf(ctx, ref)
+}
+
+// clearAbandonedLock removes the lock that a killed fetch or push left on a tracking ref, which would fail every later fetch.
+// No run's record tells of it, since the first fetch comes before the run. Where this fails, git names the lock.
+func (l Link) clearAbandonedLock(ctx context.Context, tracking string) {
+	lock, _ := l.Dir.line(ctx, command("rev-parse", "--path-format=absolute", "--git-path", tracking+".lock"))
+	found, absent := os.Stat(lock)
+	if absent != nil {
+		return
+	}
+	select {
+	case <-ctx.Done():
+		return
+	case <-time.After(min(longestHold, longestHold-time.Since(found.ModTime()))):
+	}
+	if now, released := os.Stat(lock); released == nil && now.ModTime().Equal(found.ModTime()) {
+		_ = os.Remove(lock)
+	}
 }
 
 func tipIn(listing, ref string) ID {
@@ -97,6 +119,7 @@ func (l Link) FetchBranch(ctx context.Context, branch Branch) (ID, error) {
 	if known, _ := l.Dir.Resolve(ctx, tracking); known == tip {
 		return tip, nil
 	}
+	l.clearAbandonedLock(ctx, tracking)
 	failure := l.fetch(ctx, "+"+branch.Ref()+":"+tracking)
 	now, err := l.Dir.Resolve(ctx, tracking)
 	if now == tip {
