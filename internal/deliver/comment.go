@@ -68,7 +68,7 @@ func (p poster) post(ctx context.Context) error {
 		return err
 	}
 	issues := p.review.Issues()
-	posted := match(issues, postingsIn(threads, comments), p.review.Result().Recalls != "")
+	posted := match(issues, postingsIn(threads, comments, p.signature()), p.review.Result().Recalls != "")
 	var fresh, earlier []issue.Issue
 	for _, one := range issues {
 		_, isPosted := posted[one.ID]
@@ -79,8 +79,9 @@ func (p poster) post(ctx context.Context) error {
 			fresh = append(fresh, one)
 		}
 	}
-	if len(fresh) > 0 || !isMarked(comments, p.marker()) {
-		if err := p.postReview(ctx, fresh, earlier); err != nil {
+	done := p.signature().progressIn(threads, comments)
+	if done.bodies > 0 || len(fresh) > 0 || !isMarked(comments, p.marker()) {
+		if err := p.postReview(ctx, fresh, earlier, done); err != nil {
 			return err
 		}
 		p.Journal.Note(fmt.Sprintf("The review is posted, with %s: %s", text.Count(len(fresh), "new issue"), p.review.Pull().URL))
@@ -97,27 +98,37 @@ func (p poster) marker() forge.Marker {
 	return forge.Marker(fmt.Sprintf("review:%s:%.4x", p.review.Head(), said))
 }
 
-func (p poster) postReview(ctx context.Context, fresh, earlier []issue.Issue) error {
+func (p poster) signature() signature { return signatureOf(p.review.ID(), p.marker()) }
+
+// postReview posts the review, and then as comments the bodies that it has no room for. It skips what is done.
+func (p poster) postReview(ctx context.Context, fresh, earlier []issue.Issue, done progress) error {
 	lines, err := p.linesInDiff(ctx)
 	if err != nil {
 		return err
 	}
-	bodies, err := p.tryReview(ctx, fresh, earlier, lines)
+	if done.bodies > 0 && !done.hasInline {
+		lines = nil // The forge may have refused them.
+	}
+	review, bodies := p.compose(fresh, earlier, lines)
+	if done.bodies == 0 {
+		err = p.forge.PostReview(ctx, p.number, review)
+	}
 	if forge.Is(err, forge.Rejected) {
 		// The forge's diff may differ from git's here, or leave out a large file. One such line refuses the whole review.
-		bodies, err = p.tryReview(ctx, fresh, earlier, nil)
+		review, bodies = p.compose(fresh, earlier, nil)
+		err = p.forge.PostReview(ctx, p.number, review)
 	}
-	for _, body := range bodies[1:] {
-		if err == nil {
-			err = p.forge.PostComment(ctx, p.number, (p.marker() + ":more").On(body))
+	for i, body := range bodies {
+		if err == nil && i >= max(1, done.bodies) {
+			err = p.forge.PostComment(ctx, p.number, (p.marker() + ":more").On(p.signature().on(body)))
 		}
 	}
 	return err
 }
 
-// tryReview puts an issue inline if its line is among those given. It returns the bodies, of which it has posted only the first.
-func (p poster) tryReview(ctx context.Context, fresh, earlier []issue.Issue, lines map[string]map[int]string) (bodies []string, err error) {
-	review := forge.Review{Commit: p.review.Head()}
+// compose puts an issue inline if its line is among those given. The review has only the first of the bodies.
+func (p poster) compose(fresh, earlier []issue.Issue, lines map[string]map[int]string) (review forge.Review, bodies []string) {
+	review.Commit = p.review.Head()
 	var inline, inBody []issue.Issue
 	for _, one := range fresh {
 		line, isInDiff := lines[one.File][one.Line]
@@ -126,11 +137,12 @@ func (p poster) tryReview(ctx context.Context, fresh, earlier []issue.Issue, lin
 			continue
 		}
 		inline = append(inline, one)
-		review.Comments = append(review.Comments, forge.LineComment{File: one.File, Line: one.Line, Body: markerOf(one).On(report.IssueComment(one, line))})
+		body := markerOf(one).On(p.signature().on(report.IssueComment(one, line)))
+		review.Comments = append(review.Comments, forge.LineComment{File: one.File, Line: one.Line, Body: body})
 	}
 	bodies = report.ReviewBodies(p.review.AsDelivered(), inline, inBody, earlier, markerOf)
-	review.Body = p.marker().On(bodies[0])
-	return bodies, p.forge.PostReview(ctx, p.number, review)
+	review.Body = p.marker().On(p.signature().on(bodies[0]))
+	return review, bodies
 }
 
 // linesInDiff gives the text of each line that the pull request's diff shows, for the files that have an issue.

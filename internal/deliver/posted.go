@@ -31,8 +31,38 @@ func markerOf(one issue.Issue) forge.Marker {
 	return forge.Marker(issueMarker + posted.name + ":" + posted.wording)
 }
 
+// signature is a second marker on every part of one run's review. Another run's review of the same commit may have the same first one.
+type signature forge.Marker
+
+func signatureOf(runID string, review forge.Marker) signature {
+	return signature(fmt.Sprintf("run:%.6x", sha256.Sum256([]byte(runID+string(review)))))
+}
+
+func (s signature) on(body string) string { return forge.Marker(s).On(body) }
+
+func (s signature) isOn(comment forge.Comment) bool {
+	return slices.Contains(report.MarkersIn(comment.Body), forge.Marker(s))
+}
+
+// progress is what a run had posted of its review when it was stopped.
+type progress struct {
+	bodies    int
+	hasInline bool
+}
+
+func (s signature) progressIn(threads []forge.Thread, comments []forge.Comment) (done progress) {
+	for _, comment := range comments {
+		if s.isOn(comment) {
+			done.bodies++
+		}
+	}
+	done.hasInline = slices.ContainsFunc(threads, func(thread forge.Thread) bool { return slices.ContainsFunc(thread.Comments, s.isOn) })
+	return done
+}
+
 // postingsIn reads the markers in what has been said on a pull request.
-func postingsIn(threads []forge.Thread, comments []forge.Comment) (found []posting) {
+// It leaves out the run's own, so that a resumed run divides its review into the same bodies.
+func postingsIn(threads []forge.Thread, comments []forge.Comment, own signature) (found []posting) {
 	add := func(marker forge.Marker, thread *forge.Thread) {
 		if hashes, isIssue := strings.CutPrefix(string(marker), issueMarker); isIssue {
 			name, wording, _ := strings.Cut(hashes, ":")
@@ -42,11 +72,13 @@ func postingsIn(threads []forge.Thread, comments []forge.Comment) (found []posti
 	// Gitea makes one thread of all the comments on a line.
 	for i, thread := range threads {
 		for _, comment := range thread.Comments {
-			add(forge.MarkerOf(comment.Body), &threads[i])
+			if !own.isOn(comment) {
+				add(forge.MarkerOf(comment.Body), &threads[i])
+			}
 		}
 	}
 	for _, comment := range comments {
-		if forge.MarkerOf(comment.Body) != "" {
+		if forge.MarkerOf(comment.Body) != "" && !own.isOn(comment) {
 			for _, marker := range report.MarkersIn(comment.Body) {
 				add(marker, nil)
 			}
