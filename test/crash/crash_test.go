@@ -24,6 +24,7 @@ var (
 	runs  = flag.Int("runs", 6, "how many runs to kill at random")
 	seed  = flag.Uint64("seed", 1, "the seed that the kills follow from")
 	every = flag.String("every", "", "in place of random kills, kill once at every boundary whose \"scenario: place #n\" matches this `pattern`")
+	only  = flag.String("scenarios", "", "use only the scenarios whose names match this `pattern`")
 	ctrlC = flag.Bool("ctrl-c", false, "send SIGINT in place of SIGKILL")
 )
 
@@ -43,6 +44,12 @@ type reference struct {
 	boundaries []boundary
 }
 
+var dealsWithForge = regexp.MustCompile(`git (push|fetch)|the request`)
+
+func (of *reference) nearForge() []boundary {
+	return slices.DeleteFunc(slices.Clone(of.boundaries), func(at boundary) bool { return !dealsWithForge.MatchString(at.place) })
+}
+
 // plan is the kills of one run.
 type plan struct {
 	of    *reference
@@ -54,9 +61,12 @@ func TestAKilledRunEndsAsAnUndisturbedOne(t *testing.T) {
 	must(t, installShims(shimDir))
 	var references []*reference
 	for _, one := range scenarios {
-		references = append(references, undisturbed(t, one))
+		if regexp.MustCompile(*only).MatchString(one.name) {
+			// In a test of its own, a scenario that lacks gh is skipped alone.
+			t.Run("undisturbed-"+one.name, func(t *testing.T) { references = append(references, undisturbed(t, one)) })
+		}
 	}
-	if t.Failed() {
+	if t.Failed() || len(references) == 0 {
 		return
 	}
 	plans := randomPlans(references)
@@ -69,16 +79,16 @@ func TestAKilledRunEndsAsAnUndisturbedOne(t *testing.T) {
 		t.Run(fmt.Sprintf("%d-%s", number+1, one.of.name), func(t *testing.T) {
 			t.Parallel()
 			r := newTrial(t, one.of.scenario)
-			told, made := r.finish(one.kills)
-			defer count.add(r, made)
-			r.compare(r.judge(told), one.of.ending)
+			defer count.add(r)
+			r.finish(one.kills)
+			r.compare(r.judge(), one.of.ending)
 		})
 	}
 }
 
 func undisturbed(t *testing.T, s scenario) *reference {
 	r := newTrial(t, s)
-	told, _ := r.finish(nil)
+	r.finish(nil)
 	made := strings.Split(read(filepath.Join(r.work, "calls.log")), "\n")
 	for _, call := range s.calls {
 		if !slices.Contains(made, call) {
@@ -86,7 +96,7 @@ func undisturbed(t *testing.T, s scenario) *reference {
 		}
 	}
 	t.Logf("%s: %d agent calls, %d boundaries", s.name, len(made)-1, len(r.boundaries))
-	return &reference{scenario: s, ending: r.judge(told), boundaries: r.boundaries}
+	return &reference{scenario: s, ending: r.judge(), boundaries: r.boundaries}
 }
 
 var allVictims = []victims{alone, withGuardian, everything, everything}
@@ -99,6 +109,11 @@ func randomPlans(references []*reference) (plans []plan) {
 		reach := len(one.of.boundaries)
 		for range 1 + random.IntN(4) {
 			next := kill{at: boundary{anywhere, 1 + random.IntN(reach)}, victims: allVictims[random.IntN(len(allVictims))]}
+			if len(one.kills) == 0 && one.of.onForge != nil {
+				// The other scenarios cover the rest, where most boundaries are.
+				nearForge := one.of.nearForge()
+				next.at = nearForge[random.IntN(len(nearForge))]
+			}
 			if random.IntN(3) > 0 {
 				// A git command takes a few milliseconds.
 				next.delay = time.Duration(1+random.IntN(8000)) * time.Microsecond
@@ -115,12 +130,12 @@ func everyBoundary(references []*reference, wanted *regexp.Regexp) (plans []plan
 	random := rand.New(rand.NewPCG(*seed, 0))
 	for _, of := range references {
 		for _, at := range of.boundaries {
-			only := kill{at: at, victims: allVictims[random.IntN(len(allVictims))]}
+			single := kill{at: at, victims: allVictims[random.IntN(len(allVictims))]}
 			if strings.HasPrefix(at.place, "inside git") {
-				only.victims = everything
+				single.victims = everything
 			}
 			if wanted.MatchString(fmt.Sprintf("%s: %s #%d", of.name, at.place, at.nth)) {
-				plans = append(plans, plan{of: of, kills: []kill{only}})
+				plans = append(plans, plan{of: of, kills: []kill{single}})
 			}
 		}
 	}
@@ -135,14 +150,14 @@ type tally struct {
 	victims                              map[victims]int
 }
 
-func (c *tally) add(r *trial, made []kill) {
+func (c *tally) add(r *trial) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.runs, c.kills, c.carried = c.runs+1, c.kills+len(made), c.carried+len(r.stored)
-	for _, one := range made {
+	c.runs, c.kills, c.carried = c.runs+1, c.kills+len(r.kills), c.carried+len(r.stored)
+	for _, one := range r.kills {
 		c.victims[one.victims]++
 	}
-	if len(made) == 0 {
+	if len(r.kills) == 0 {
 		c.unhurt++
 	}
 	if r.Failed() {

@@ -11,13 +11,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"twofold/internal/result"
 )
 
 // summary is the part of the JSON result that is compared.
 type summary struct {
-	Outcome string
+	ID      string
+	Outcome result.Outcome
+	Head    string
 	Rounds  int
 	Usage   struct{ USD float64 }
+	Error   struct{ Message string }
 }
 
 // ending is what a trial has in common with an undisturbed one.
@@ -26,6 +31,7 @@ type ending struct {
 	files   map[string]string
 	git     string
 	answers []string
+	forge   string
 }
 
 // watchCall checks, as a call is made again, that it has no stored answer and that its last try's edits are still there.
@@ -64,10 +70,8 @@ func (r *trial) noteStoredAnswers() {
 var commitInKey = regexp.MustCompile(`-[0-9a-f]{8}$|^(conflict)-.*`)
 
 // judge checks all that needs no other run to compare with.
-func (r *trial) judge(told summary) ending {
-	if told.Outcome != "clean" {
-		r.Fatalf("the run ended %q", told.Outcome)
-	}
+func (r *trial) judge() ending {
+	told := r.results[len(r.results)-1]
 	end := ending{
 		rounds: told.Rounds, files: filesIn(r.repo),
 		git: r.shell(`git rev-parse HEAD^{tree}; git log --first-parent --format=%s | cut -d/ -f1; git for-each-ref --format='%(refname)'
@@ -91,18 +95,34 @@ func (r *trial) judge(told summary) ending {
 	for _, path := range r.inRuns("calls/*/answer.json") {
 		end.answers = append(end.answers, commitInKey.ReplaceAllString(filepath.Base(filepath.Dir(path)), "$1"))
 	}
+	slices.Sort(end.answers)
 	// An answer that crosses with Ctrl-C's signal is paid for, and not used.
-	if extra := told.Usage.USD - float64(len(end.answers)); extra < 0 || extra > 0 && !*ctrlC {
-		r.Errorf("%d answers at $1 were counted as $%g", len(end.answers), told.Usage.USD)
+	if extra := r.cost() - float64(len(end.answers)); extra < 0 || extra > 0 && !*ctrlC {
+		r.Errorf("%d answers at $1 were counted as $%g", len(end.answers), r.cost())
 	}
 	if left := r.leftBehind(); len(left) > 0 {
 		r.Errorf("left behind:\n%s", strings.Join(left, "\n"))
 	}
+	if r.team != nil {
+		end.forge = r.team.judge(told)
+	}
 	return end
 }
 
+// cost takes each run's last total, since a revision's includes all before it.
+func (r *trial) cost() (usd float64) {
+	totals := map[string]float64{}
+	for _, told := range r.results {
+		totals[told.ID] = told.Usage.USD
+	}
+	for _, total := range totals {
+		usd += total
+	}
+	return usd
+}
+
 func (r *trial) compare(got, want ending) {
-	if got.rounds != want.rounds || got.git != want.git || !maps.Equal(got.files, want.files) {
+	if got.rounds != want.rounds || got.git != want.git || got.forge != want.forge || !maps.Equal(got.files, want.files) {
 		r.Errorf("the run ended with\n%+v\nand an undisturbed one with\n%+v", got, want)
 	}
 	// A coder that starts late finds the other's work in place, and has no conflict.

@@ -2,7 +2,9 @@
 
 package crash
 
-// scenario is a repository, a script for the fake agents, and a command that is to end clean.
+import "twofold/internal/result"
+
+// scenario is a repository, a script for the fake agents, and a command that is to end as outcome says.
 type scenario struct {
 	name string
 	// setUp is a shell script that makes the first commit's files.
@@ -11,14 +13,18 @@ type scenario struct {
 	edit   string
 	agents string
 	args   []string
+	// outcome is clean unless it is set.
+	outcome result.Outcome
 	// meanwhile is what the user does when the first review begins.
 	meanwhile string
 	// calls are some that an undisturbed run must make, and files some of what it must leave in the checkout.
 	calls []string
 	files map[string]string
+	// onForge is set if the repository is to be on a forge.
+	onForge *forgeScenario
 }
 
-var scenarios = []scenario{taskScenario, reviewScenario, clashScenario}
+var scenarios = []scenario{taskScenario, reviewScenario, clashScenario, pullScenario, commentScenario}
 
 // userWork gives the user a stash, and a staged, an unstaged and an untracked edit.
 const userWork = `

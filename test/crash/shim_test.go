@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -19,13 +20,13 @@ import (
 )
 
 // The test binary stands in for these programs. Each tells the test where the run is, and waits for leave to go on.
-var shims = map[string]func(args []string) int{"git": gitShim, "agent": agentShim, "boundary": boundaryShim}
+var shims = map[string]func(args []string) int{"git": gitShim, "gh": ghShim, "agent": agentShim, "boundary": boundaryShim}
 
 // The environment of a shim.
 const (
 	socketVariable = "CRASH_SOCKET"
 	lifeVariable   = "CRASH_LIFE"
-	gitVariable    = "CRASH_GIT"
+	binVariable    = "CRASH_BIN"
 	hooksVariable  = "CRASH_HOOKS"
 )
 
@@ -63,8 +64,8 @@ func arrive(message arrival) (alive bool) {
 }
 
 var readingCommands = []string{
-	"cat-file", "check-attr", "check-ignore", "config", "diff", "diff-files", "diff-tree", "log", "ls-files", "ls-tree",
-	"merge-base", "rev-list", "rev-parse", "show-ref", "status", "var", "version",
+	"cat-file", "check-attr", "check-ignore", "check-ref-format", "config", "diff", "diff-files", "diff-tree", "log", "ls-files",
+	"ls-remote", "ls-tree", "merge-base", "remote", "rev-list", "rev-parse", "show-ref", "status", "var", "version",
 }
 
 func gitShim(args []string) int {
@@ -79,7 +80,7 @@ func gitShim(args []string) int {
 		}
 		words = words[1:]
 	}
-	git := os.Getenv(gitVariable)
+	git := realProgram("git")
 	if slices.Contains(readingCommands, words[0]) || slices.Contains(words, "--porcelain") || words[0] == "symbolic-ref" && words[1] == "--quiet" {
 		arrive(arrival{Place: beforeReading})
 		return exitCode(syscall.Exec(git, append([]string{git}, args...), os.Environ()))
@@ -91,6 +92,47 @@ func gitShim(args []string) int {
 	err := command.Run()
 	arrive(arrival{Place: "after git " + words[0]})
 	return exitCode(err)
+}
+
+func realProgram(name string) string { return filepath.Join(os.Getenv(binVariable), name) }
+
+// ghShim sends a request even once Twofold is dead, as a gh that had just started would.
+func ghShim(args []string) int {
+	body, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return exitCode(err)
+	}
+	command := exec.Command(realProgram("gh"), args...)
+	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(body), os.Stdout, os.Stderr
+	request := writingRequest(args, body)
+	if request == "" {
+		arrive(arrival{Place: beforeReading})
+		return exitCode(command.Run())
+	}
+	arrive(arrival{Place: "before the request " + request})
+	err = command.Run()
+	arrive(arrival{Place: "after the request " + request})
+	return exitCode(err)
+}
+
+var (
+	namesInPath = regexp.MustCompile(`^/?repos/[^/]+/[^/]+/|/[0-9a-f]+\b`)
+	mutation    = regexp.MustCompile(`"mutation[^{]*{ *(\w+)`)
+)
+
+// writingRequest names a request in words that are the same in every run. It is empty for one that only reads.
+func writingRequest(args []string, body []byte) string {
+	at := slices.Index(args, "--method")
+	if at < 0 || args[at+1] == "GET" {
+		return ""
+	}
+	if path := args[1]; path != "graphql" {
+		return args[at+1] + " " + namesInPath.ReplaceAllString(path, "")
+	}
+	if found := mutation.FindSubmatch(body); found != nil {
+		return string(found[1])
+	}
+	return ""
 }
 
 // agentShim goes on running once Twofold is dead, as a model would, so that something has to end it.

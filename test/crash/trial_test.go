@@ -4,6 +4,7 @@ package crash
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net"
@@ -18,10 +19,11 @@ import (
 	"testing"
 	"time"
 
+	"twofold/internal/result"
 	"twofold/internal/testkit/rig"
 )
 
-// boundary is the nth time that one Twofold process comes to a place.
+// boundary is the nth time that Twofold comes to a place since it was last killed.
 type boundary struct {
 	place string
 	nth   int
@@ -52,7 +54,7 @@ func (k kill) String() string {
 
 const exitInterrupted = 130
 
-// life is one Twofold process.
+// life is one Twofold process. It goes on with the count in seen if the one before it was not killed.
 type life struct {
 	process *os.Process
 	kill    *kill
@@ -68,6 +70,11 @@ type trial struct {
 	env        []string
 	stash      string
 	log        bytes.Buffer
+	team       *team
+	// results holds what each command told once it had finished.
+	results []summary
+	// kills are those that came in time.
+	kills []kill
 
 	mutex      sync.Mutex
 	lives      []*life
@@ -96,6 +103,9 @@ func newTrial(t *testing.T, s scenario) *trial {
 		shared.go filter=boundary' > .git/info/attributes
 		git config filter.boundary.smudge 'test -z "$CRASH_COMMAND" || boundary inside git $CRASH_COMMAND with files half written; cat'`)
 	r.stash = r.shell("git stash list --format=%H")
+	if s.onForge != nil {
+		r.team = newTeam(r)
+	}
 	listener, err := net.Listen("unix", r.socket())
 	must(t, err)
 	t.Cleanup(func() { listener.Close() })
@@ -117,9 +127,11 @@ func (r *trial) cleanUp() {
 func (r *trial) socket() string { return filepath.Join(r.work, "socket") }
 
 // shell runs a script in the checkout as the user, whose git is the real one.
-func (r *trial) shell(script string) string {
+func (r *trial) shell(script string) string { return r.shellIn(r.repo, script) }
+
+func (r *trial) shellIn(dir, script string) string {
 	command := exec.Command(filepath.Join(bin, "sh"), "-ec", script)
-	command.Dir, command.Env = r.repo, r.env
+	command.Dir, command.Env = dir, r.env
 	output, err := command.CombinedOutput()
 	if err != nil {
 		r.Errorf("%s: %v\n%s", script, err, output)
@@ -127,39 +139,67 @@ func (r *trial) shell(script string) string {
 	return string(output)
 }
 
-// finish starts the run, and resumes it after each kill. It returns the last result, and the kills that came in time.
-func (r *trial) finish(kills []kill) (told summary, made []kill) {
-	for ; ; kills = kills[1:] {
-		var next *kill
-		if len(kills) > 0 {
-			next = &kills[0]
+// finish takes each command to its end, and goes on after each kill.
+func (r *trial) finish(planned []kill) {
+	seen := map[string]int{}
+	complete := func(args []string) {
+		statesBefore := r.states()
+		for {
+			var next *kill
+			if len(r.kills) < len(planned) {
+				next = &planned[len(r.kills)]
+			}
+			// A command that has stored nothing has left nothing to resume, and is typed again.
+			if r.states() != statesBefore {
+				args = []string{"resume"}
+			}
+			stdout, killed := r.live(args, next, seen)
+			if !killed {
+				r.noteResult(stdout)
+				return
+			}
+			r.kills = append(r.kills, *next)
+			seen = map[string]int{}
+			fmt.Fprintln(&r.log, "KILLED:", next)
+			r.noteStoredAnswers()
 		}
-		stdout, killed := r.live(next)
-		if !killed {
-			must(r.T, json.Unmarshal(stdout, &told))
-			return told, made
-		}
-		made = append(made, *next)
-		fmt.Fprintln(&r.log, "KILLED:", next)
-		r.noteStoredAnswers()
+	}
+	complete(r.args)
+	if r.team != nil {
+		r.onForge.between(r.team)
+		complete(r.onForge.secondArgs)
 	}
 }
 
-func (r *trial) live(planned *kill) (stdout []byte, killed bool) {
-	args := r.args
-	if len(r.inRuns("state.json")) > 0 {
-		args = []string{"resume"}
+func (r *trial) states() (all string) {
+	for _, path := range r.inRuns("state.json") {
+		all += read(path)
 	}
+	return all
+}
+
+func (r *trial) noteResult(stdout []byte) {
+	var told summary
+	must(r.T, json.Unmarshal(stdout, &told))
+	if told.Outcome != cmp.Or(r.outcome, result.Clean) {
+		r.Fatalf("the run ended %q: %s", told.Outcome, told.Error.Message)
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.results = append(r.results, told)
+}
+
+func (r *trial) live(args []string, planned *kill, seen map[string]int) (stdout []byte, killed bool) {
 	var output bytes.Buffer
 	command := exec.Command(filepath.Join(bin, "twofold"), append([]string{"--json"}, args...)...)
 	command.Dir, command.Stdout, command.Stderr = r.repo, &output, &r.log
 	r.mutex.Lock()
 	command.Env = slices.Concat(r.env, []string{
 		"PATH=" + shimDir + ":" + bin, socketVariable + "=" + r.socket(), lifeVariable + "=" + strconv.Itoa(len(r.lives)),
-		gitVariable + "=" + filepath.Join(bin, "git"), hooksVariable + "=" + shimDir,
+		binVariable + "=" + bin, hooksVariable + "=" + shimDir,
 	})
 	err := command.Start()
-	r.lives = append(r.lives, &life{process: command.Process, kill: planned, seen: map[string]int{}})
+	r.lives = append(r.lives, &life{process: command.Process, kill: planned, seen: seen})
 	r.mutex.Unlock()
 	must(r.T, err)
 	hung := time.AfterFunc(5*time.Minute, func() { _ = command.Process.Signal(syscall.SIGQUIT) })
@@ -200,6 +240,9 @@ func (r *trial) meet(message arrival) (alive bool) {
 	if place == beforeCall+"review" && !r.userActed {
 		r.userActed = true
 		r.shell(r.meanwhile)
+	}
+	if place == beforeCall+"review" && r.team != nil && len(r.results) > 0 {
+		r.team.interfere()
 	}
 	// Reading changes nothing, so it is a new boundary only if the state has changed.
 	if saved := r.savedSince(); place == beforeReading && !saved {
