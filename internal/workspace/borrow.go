@@ -85,8 +85,8 @@ func (w *Workspace) copySources(ctx context.Context) stamps {
 	}
 	for _, name := range slices.Concat(wanted, plan.Names()) {
 		path := filepath.Join(checkout, name)
-		sources[path], _ = stampOf(path)
-		if sources[path].is(unix.S_IFLNK) {
+		sources[name], _ = stampOf(path)
+		if sources[name].is(unix.S_IFLNK) {
 			target, _ := filepath.EvalSymlinks(path)
 			sources[target], _ = stampOf(target)
 		}

@@ -72,7 +72,14 @@ func (s *spare) isMade() bool { return s.commit != "" }
 
 // compareCopySources gives up the preparation if the copies may be out of date. setup may have read them, so it goes too.
 func (s *spare) compareCopySources(now stamps) {
-	if now == nil || s.copySources == nil || !maps.Equal(now, s.copySources) {
+	isSame := now != nil && s.copySources != nil && maps.Equal(now, s.copySources)
+	for name, known := range s.ledger.Files {
+		// A source may have come and gone while a run had the spare.
+		if _, hasSource := now[name]; known.Maker == byCopy && !hasSource {
+			isSame = false
+		}
+	}
+	if !isSame {
 		s.preparation = preparation{}
 	}
 	s.copySources = now

@@ -153,6 +153,18 @@ func TestASpareIsLikeANewWorktree(t *testing.T) {
 	}
 }
 
+func TestTheCopyOfAFileThatCameAndWentIsNotPassedOn(t *testing.T) {
+	q := newQueue(t)
+	q.sh(q.repo.Path, "rm .env")
+	first, err := q.newRun().Main(t.Context())
+	ok(t, err)
+	q.sh(q.repo.Path, "echo KEY=1 > .env")
+	ok(t, first.Prepare(t.Context()))
+	q.sh(q.repo.Path, "rm .env")
+	q.finish(first)
+	equal(t, "beside the commit", q.sh(q.prepared().Dir(), "git ls-files --others"), "node_modules/dep/index.js")
+}
+
 func TestWorkIsKeptBeforeAWorktreeIsPassedOn(t *testing.T) {
 	q := newQueue(t)
 	first := q.prepared()
