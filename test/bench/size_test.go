@@ -23,7 +23,7 @@ func BenchmarkPeakMemory(b *testing.B) {
 			report(b, "MB", func() float64 {
 				world := changed(b, load.kilobytes<<10)
 				world.Script(fmt.Sprintf("%scount = %d\nfile = \"file0.go\"\nonly_if_shown = true\n", oneFinding, load.findings))
-				return peakMegabytes(b, world)
+				return peakMegabytes(b, world, "review")
 			})
 		})
 	}
@@ -32,8 +32,8 @@ func BenchmarkPeakMemory(b *testing.B) {
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
 // peakMegabytes watches the process itself: the usage that wait reports would include git's and the agents'.
-func peakMegabytes(b *testing.B, world *rig.World) (peak float64) {
-	command := world.Command("twofold", "review", "--json")
+func peakMegabytes(b *testing.B, world *rig.World, args ...string) (peak float64) {
+	command := world.Command("twofold", append(args, "--json")...)
 	if err := command.Start(); err != nil {
 		b.Fatal(err)
 	}

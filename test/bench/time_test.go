@@ -88,7 +88,7 @@ func BenchmarkReviewAmong50000Files(b *testing.B) {
 	report(b, "x-git-worktree", func() float64 {
 		seconds := timed(byGit)
 		gitSeconds += seconds
-		return timed(func() { world.Twofold(result.Clean, "review") }) / seconds
+		return timed(func() { world.Twofold(result.Clean, "review", "--fresh") }) / seconds
 	})
 	b.ReportMetric(gitSeconds/float64(b.N), "git-seconds")
 }

@@ -91,6 +91,7 @@ func act(rule rule, request protocol.CommandRequest) error {
 	}
 	if rule.Run != "" {
 		shell := exec.Command("sh", "-c", rule.Run)
+		shell.Env = append(os.Environ(), "FAKE_TASK="+request.Input.Task)
 		shell.Stdout, shell.Stderr = os.Stderr, os.Stderr
 		return shell.Run()
 	}

@@ -64,12 +64,13 @@ type rule struct {
 	Round   int                `toml:"round"`
 	Subtask string             `toml:"subtask"`
 	Reason  protocol.FixReason `toml:"reason"`
+	Task    string             `toml:"task"`
 	// Times is how often it applies; 0 is always.
 	Times int `toml:"times"`
 
 	Sleep config.Duration   `toml:"sleep"`
 	Write map[string]string `toml:"write"` // files, in place of the usual work
-	Run   string            `toml:"run"`   // a shell command, in place of the usual work
+	Run   string            `toml:"run"`   // a shell command, in place of the usual work; $FAKE_TASK is the task
 	Idle  bool              `toml:"idle"`  // do no work
 	Exit  int               `toml:"exit"`  // fail with this code
 	Raw   *string           `toml:"raw"`   // print this in place of the answer
@@ -103,7 +104,7 @@ func (s script) ruleFor(dir, name string, request protocol.CommandRequest) rule 
 
 func (r rule) matches(name string, request protocol.CommandRequest) bool {
 	input := request.Input
-	return fits(r.Agent, name) && fits(r.Role, request.Role) && fits(r.Focus, input.Focus) && fits(r.Round, input.Round) &&
+	return fits(r.Agent, name) && fits(r.Role, request.Role) && fits(r.Focus, input.Focus) && fits(r.Round, input.Round) && fits(r.Task, input.Task) &&
 		(r.Subtask == "" || input.Subtask != nil && input.Subtask.ID == r.Subtask) && (r.Reason == "" || slices.Contains(input.Reasons, r.Reason))
 }
 

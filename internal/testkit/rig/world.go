@@ -3,6 +3,7 @@ package rig
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -97,4 +98,27 @@ func (w *World) Twofold(want result.Outcome, args ...string) (told result.Result
 		w.tb.Fatalf("twofold %v: %s with outcome %q, want %q: %+v\n%s", args, command.ProcessState, told.Outcome, want, told.Error, &stderr)
 	}
 	return told
+}
+
+// Queue runs `twofold queue` with --json, and fails the test unless it has this exit code.
+func (w *World) Queue(exitCode int, args ...string) []result.Result {
+	w.tb.Helper()
+	var stdout, stderr bytes.Buffer
+	command := w.Command("twofold", append([]string{"queue", "--json"}, args...)...)
+	command.Stdout, command.Stderr = &stdout, &stderr
+	_ = command.Run() // The exit code is checked below.
+	var told struct{ Runs []result.Result }
+	if err := json.Unmarshal(stdout.Bytes(), &told); err != nil || command.ProcessState.ExitCode() != exitCode {
+		w.tb.Fatalf("twofold queue %v: %s, want exit code %d:\n%s\n%s", args, command.ProcessState, exitCode, &stdout, &stderr)
+	}
+	return told.Runs
+}
+
+// TaskFiles writes tasks outside the repository, whose texts are task0, task1 and so on.
+func (w *World) TaskFiles(count int) (files []string) {
+	for number := range count {
+		files = append(files, fmt.Sprintf("../tasks/%d.md", number))
+		w.Write(files[number], fmt.Sprintf("task%d\n", number))
+	}
+	return files
 }
