@@ -5,12 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"twofold/internal/fault"
 	"twofold/internal/pipeline"
 	"twofold/internal/report"
 	"twofold/internal/result"
+	"twofold/internal/text"
 	"twofold/internal/ui"
 )
+
+const maxRefusalBytes = 1000
 
 // showAllQuestions is `decide` with no run named.
 func (a *app) showAllQuestions(ctx context.Context, project pipeline.Project) error {
@@ -79,13 +84,32 @@ func (a *app) walk(ctx context.Context, project pipeline.Project, runs []result.
 		anyWentOn = true
 		for _, ended := range a.goOnWithAll(ctx, project, answered) {
 			runs[slices.IndexFunc(runs, func(one result.Result) bool { return one.ID == ended.ID })] = ended.Result
-			isLeft[ended.ID] = ended.WasRefused
+			if ended.Refusal != nil {
+				isLeft[ended.ID] = true
+				a.remarkOnRefusal(ctx, ended)
+			}
 		}
 	}
 	if !anyWentOn {
 		return report.Digest(a.terminal.Out, runs)
 	}
-	return a.concludeQueue(runs)
+	err := a.concludeQueue(runs)
+	if ctx.Err() != nil {
+		a.exitCode = result.ExitInterrupted
+	}
+	return err
+}
+
+// remarkOnRefusal says nothing of a run that Ctrl-C merely kept from going on: the digest has its next command.
+func (a *app) remarkOnRefusal(ctx context.Context, ended pipeline.WentOn) {
+	refusal := ended.Refusal
+	if ctx.Err() != nil && refusal.Kind != fault.Interrupted {
+		return
+	}
+	a.remark("warning: run " + ended.ID + " did not go on: " + text.Line(refusal.Message, maxRefusalBytes))
+	for cure := range strings.SplitSeq(refusal.Cure, "\n") {
+		a.remark("  cure: " + cure)
+	}
 }
 
 // askEach asks about each run that waits and has not been left, and keeps runs and isLeft up to date.

@@ -67,5 +67,15 @@ func (a *app) askForAnswer(ctx context.Context, story result.Result) (driver, er
 // typedReviser has a refused text kept, since it is gone with the screen.
 func typedReviser(ctx context.Context, runID, typed string) driver {
 	const keepText = true
-	return reviser(ctx, runID, run.Request{Text: typed}, pipeline.Resumption{}, keepText)
+	revise := reviser(ctx, runID, run.Request{Text: typed}, pipeline.Resumption{}, keepText)
+	return func(project pipeline.Project) (none result.Result, err error) {
+		if ctx.Err() == nil {
+			return revise(project)
+		}
+		file, err := project.Store.KeepUnsent(typed)
+		if err != nil {
+			return none, err
+		}
+		return none, fault.New(fault.Interrupted, "your text was not sent", "twofold revise "+runID+" -f "+text.ShellWord(file))
+	}
 }

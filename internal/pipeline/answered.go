@@ -18,10 +18,10 @@ type Answered struct {
 	GoOn func(Project) (result.Result, error)
 }
 
-// WentOn is what came of an answered run. One that refused to go on is as it was, but for the error that says why.
+// WentOn is what came of an answered run. One with a Refusal is as it was.
 type WentOn struct {
 	result.Result
-	WasRefused bool
+	Refusal *fault.Error
 }
 
 // GoOnWithAll takes each run as far as it can go, and returns the results in order. sinkFor gives the sink of the run at an index.
@@ -44,11 +44,8 @@ func (p Project) goOnWith(ctx context.Context, answered Answered, sink event.Sin
 	p.Emit = sink
 	story, err := answered.GoOn(p)
 	if err != nil {
-		story = answered.Run
-		story.Error = fault.From(err)
-		story.Reason = "It did not go on."
-		showUndriven(story, sink)
-		return WentOn{Result: story, WasRefused: true}
+		showUndriven(answered.Run, sink)
+		return WentOn{Result: answered.Run, Refusal: fault.From(err)}
 	}
 	if err := p.Notify(ctx, story); err != nil {
 		sink(event.Noted{Text: "the notify command failed: " + err.Error(), Warning: true})

@@ -54,3 +54,15 @@ func TestDecideAsksAboutEveryRunBeforeAnyGoesOn(t *testing.T) {
 		t.Errorf("the runs did not both end clean:\n%s", screen)
 	}
 }
+
+func TestCtrlCAmongSeveralRunsKeepsAnAnswerThatWasTyped(t *testing.T) {
+	p := openTaskPane(t, `on = [{ role = "code", status = "blocked", summary = "Is it net?" }]`)
+	p.writeTasks(2)
+	p.run("twofold queue ../tasks/*.md --planner never; twofold decide")
+	p.see(`^Run 1 of 2`)
+	p.press("a")
+	p.enter("It is net")
+	p.see(`^Run 2 of 2`)
+	p.press("C-c")
+	p.see(`text was not sent\n  cure: twofold revise \S+ -f(.*\n)+exit=130`)
+}
