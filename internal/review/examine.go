@@ -42,7 +42,7 @@ func (r *round) inBatches(ctx context.Context, findings []*issue.Finding, item f
 			jobs = append(jobs, func() error { return call(one) })
 		}
 	}
-	return r.Agents.ReadOnly(ctx, r.in, func() error { return parallel.Do(batchesAtOnce, jobs...) })
+	return r.Agents.ReadOnly(ctx, r.reading, func() error { return parallel.Do(batchesAtOnce, jobs...) })
 }
 
 // examine has each side check the other's findings.
@@ -76,7 +76,7 @@ func (r *round) verdictsOn(ctx context.Context, job string, b batch) ([]protocol
 	})
 	setting := r.settingFor(ctx, b.items)
 	answer, err := r.Agents.Examine(ctx, calls.Question{
-		Key: r.key(b.name(job+"-"+string(examiner), "-"), b.items), Label: b.name(job, " "), Role: protocol.RoleExamine, Seat: r.seat(examiner), In: r.in,
+		Key: r.key(b.name(job+"-"+string(examiner), "-"), b.items), Label: b.name(job, " "), Role: protocol.RoleExamine, Seat: r.seat(examiner), In: r.reading,
 		Input: protocol.Input{Type: r.kind, Findings: b.items, Own: own}, ReadDirs: setting.Installed,
 		Prompt: prompt.Render(prompt.Examine{
 			Setting: setting, Whole: r.loop.Whole, Delta: r.delta, Findings: b.items, Own: others, Diff: change.Numbered(diff), Earlier: r.opening.IssuesOf(r.stage),
@@ -116,7 +116,7 @@ func (r *round) reply(ctx context.Context) error {
 	})
 	return r.inBatches(ctx, owed, contestedItem, func(b batch) error {
 		answer, err := r.Agents.Reply(ctx, calls.Question{
-			Key: r.key(b.name("reply-"+string(b.raiser), "-"), b.items), Label: b.name("reply", " "), Role: protocol.RoleReply, Seat: r.seat(b.raiser), In: r.in,
+			Key: r.key(b.name("reply-"+string(b.raiser), "-"), b.items), Label: b.name("reply", " "), Role: protocol.RoleReply, Seat: r.seat(b.raiser), In: r.reading,
 			Input: protocol.Input{Type: r.kind, Findings: b.items}, ReadDirs: r.job.Installed,
 			Prompt: prompt.Render(prompt.Reply{Setting: r.job.WithConventionsNamedIn(b.items), Findings: b.items, Dismissed: takenFor(dismissals, b.findings)}),
 		})

@@ -51,7 +51,7 @@ type Agents interface {
 	Work(context.Context, calls.Question) (protocol.WorkAnswer, error)
 }
 
-// Workspaces has the provers' worktrees.
+// Workspaces has the worktrees of the provers and the readers.
 type Workspaces interface {
 	Open(ctx context.Context, name string, at git.ID) (*workspace.Workspace, error)
 	Drop(ctx context.Context, name string) error
@@ -96,7 +96,7 @@ func (l Loop) Finish(ctx context.Context) (err error) {
 		case run.DueNewRound:
 			err = l.Journal.Apply(run.RoundBegan{})
 		case run.DueRound:
-			err = l.round(ctx)
+			err = l.round(ctx, guide != nil)
 		case run.DueDropMerge:
 			err = l.dropMerge(ctx)
 		case run.DueDropRound:

@@ -25,8 +25,8 @@ type reviewedFiles struct {
 }
 
 func (r *round) reviewedFiles() reviewedFiles {
-	files := reviewedFiles{worktree: r.in.Dir(), roots: []string{r.in.Dir()}, changed: slices.Concat(r.change.Files, r.whole.Files)}
-	if resolved, err := filepath.EvalSymlinks(r.in.Dir()); err == nil {
+	files := reviewedFiles{worktree: r.reading.Dir(), roots: []string{r.reading.Dir()}, changed: slices.Concat(r.change.Files, r.whole.Files)}
+	if resolved, err := filepath.EvalSymlinks(r.reading.Dir()); err == nil {
 		files.roots = append(files.roots, resolved)
 	}
 	files.roots = append(files.roots, r.Repo.Path)

@@ -40,6 +40,7 @@ func (r *round) prove(ctx context.Context) error {
 
 // requireGreen fails where a red check would say nothing about a new test.
 func (r *round) requireGreen(ctx context.Context) error {
+	r.awaitSetup()
 	if r.run().Gate().CheckedAt != r.in.Head() {
 		if err := r.check(ctx); err != nil {
 			return err

@@ -42,7 +42,7 @@ func (r *round) qa(ctx context.Context) error {
 		data.Earlier = earlier.Issues
 	}
 	answer, err := r.Agents.QA(ctx, calls.Question{
-		Key: r.key("qa", nil), Label: "qa", Role: protocol.RoleQA, Seat: r.settings.Roles.QA, In: r.in, Prompt: prompt.Render(data),
+		Key: r.key("qa", nil), Label: "qa", Role: protocol.RoleQA, Seat: r.settings.Roles.QA, In: r.reading, Prompt: prompt.Render(data),
 	})
 	r.qaAnswer = &answer
 	return err

@@ -15,6 +15,7 @@ import (
 	"twofold/internal/protocol"
 	"twofold/internal/run"
 	"twofold/internal/triage"
+	"twofold/internal/workspace"
 )
 
 // round is one pass over one commit. Nothing that is said in it is in the state until it ends:
@@ -22,6 +23,9 @@ import (
 type round struct {
 	Loop
 	material
+	// reading is where the reviewers read. It differs from the loop's workspace while ahead sets that up.
+	reading *workspace.Workspace
+	ahead   *headStart
 
 	// findings are those that this round's reviewers raise.
 	findings []*issue.Finding
@@ -29,9 +33,15 @@ type round struct {
 	qaAnswer *protocol.QAAnswer
 }
 
-func (l Loop) round(ctx context.Context) error {
-	r := &round{Loop: l}
-	for _, step := range []func(context.Context) error{r.gather, r.judge, r.examine, r.reply, r.prove, r.settle} {
+func (l Loop) round(ctx context.Context, hasSkill bool) error {
+	r := &round{Loop: l, reading: l.in}
+	err := r.play(ctx)
+	fixerIsNext := err == nil && l.run().NextInLoop(hasSkill).Due == run.DueNewFix
+	return errors.Join(err, r.endAhead(ctx, fixerIsNext))
+}
+
+func (r *round) play(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{r.gather, r.prepareAhead, r.judge, r.examine, r.reply, r.prove, r.settle} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -61,7 +71,7 @@ func (r *round) judge(ctx context.Context) error {
 		judges = append(judges, func() error { return r.qa(ctx) })
 	}
 	r.enter(event.PhaseReview, r.number)
-	return r.Agents.ReadOnly(ctx, r.in, func() error { return parallel.All(judges...) })
+	return r.Agents.ReadOnly(ctx, r.reading, func() error { return parallel.All(judges...) })
 }
 
 // settle enters the round in the state, which triages it.

@@ -153,7 +153,7 @@ func (r *round) reviewQuestion(reviewer opinion, given reading, shared prompt.Pr
 	question := calls.Question{
 		Key:   r.key(given.name(name, "-part"), nil),
 		Label: given.name("review "+string(reviewer.focus), ", part "),
-		Role:  protocol.RoleReview, Seat: r.seat(reviewer.side), In: r.in, Shared: shared, Shows: given.part.Pieces(), ReadDirs: r.job.Installed,
+		Role:  protocol.RoleReview, Seat: r.seat(reviewer.side), In: r.reading, Shared: shared, Shows: given.part.Pieces(), ReadDirs: r.job.Installed,
 		Input: protocol.Input{Type: r.kind, Focus: reviewer.focus, Round: r.number, Files: given.part.Files, Fixed: given.toConfirm},
 	}
 	own := prompt.Focus{Setting: r.job, Focus: reviewer.focus}

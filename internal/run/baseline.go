@@ -16,6 +16,9 @@ const (
 	shownOutputLines = 30
 )
 
+// BaseWorktree names the worktree in which a task's base is checked.
+func (r Run) BaseWorktree() string { return r.s.ID + ".base" }
+
 // BaseSettled says that a task may go on from its base, on which the checks had this result.
 type BaseSettled struct{ Checks []result.Check }
 

@@ -4,59 +4,75 @@ import (
 	"context"
 	"slices"
 
-	"twofold/internal/detect"
 	"twofold/internal/result"
 	"twofold/internal/run"
 	"twofold/internal/workspace"
 )
 
-// checkBase opens the run's own worktree, and fails if the checks are red before any change.
-func (b *builder) checkBase(ctx context.Context) (*workspace.Workspace, error) {
-	main, err := b.Workspaces.Open(ctx, b.run().ID(), "")
+// checkBase fails if the checks are red before any change.
+func (b *builder) checkBase(ctx context.Context) error {
+	if err := b.awaitCommands(ctx); err != nil || !b.baseIsDue() {
+		return err
+	}
+	if b.isEditedByHand {
+		isMended, err := b.checkEditedHead(ctx)
+		if err != nil || isMended {
+			return err
+		}
+	}
+	checks, err := b.checksOfBase(ctx)
 	if err != nil {
-		return nil, err
-	}
-	if b.run().Detection().IsNested {
-		// Only the plan tells which projects matter.
-		select {
-		case <-b.planned:
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
-	}
-	base := b.run().Base()
-	if b.run().Build().BaseSettled || len(b.run().CommandsAt(base).Checks) == 0 {
-		if main.Head() != base {
-			return main, nil
-		}
-		// QA will need it, and now it costs no time.
-		return main, main.Prepare(ctx)
-	}
-	if main.Head() != base {
-		// A person's edit may have mended the base. If it is what is red, that is the fixer's to mend.
-		checks, err := main.Check(ctx, main.Head())
-		if err != nil {
-			return nil, err
-		}
-		if len(run.Red(checks)) == 0 {
-			return main, b.Journal.Apply(run.BaseSettled{Checks: checks})
-		}
-	}
-	checks, err := b.checksOfBase(ctx, main)
-	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := b.run().RefuseRedBase(checks); err != nil {
-		return nil, err
+		return err
 	}
-	if err := b.Journal.Apply(run.BaseSettled{Checks: checks}); err != nil || main.Head() != base {
-		return main, err
+	return b.Journal.Apply(run.BaseSettled{Checks: checks})
+}
+
+// awaitCommands is for a repository of several projects, where only the plan tells which of them matter.
+func (b *builder) awaitCommands(ctx context.Context) error {
+	if !b.run().Detection().IsNested {
+		return nil
 	}
-	return main, main.Prepare(ctx)
+	return b.awaitPlan(ctx)
+}
+
+func (b *builder) awaitPlan(ctx context.Context) error {
+	select {
+	case <-b.planned:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (b *builder) baseIsDue() bool {
+	current := b.run()
+	return !current.Build().BaseSettled && len(current.CommandsAt(current.Base()).Checks) > 0
+}
+
+// isEditedByHand says that the run's head is neither its base nor a coder's commit.
+func isEditedByHand(current run.Run) bool {
+	isHead := func(subtask run.Subtask) bool { return subtask.Commit == current.Head() }
+	return current.Head() != current.Base() && !slices.ContainsFunc(current.Build().Subtasks, isHead)
+}
+
+// checkEditedHead settles the base if a person's edit has mended it. If the edit is what is red, that is the fixer's to mend.
+func (b *builder) checkEditedHead(ctx context.Context) (isMended bool, err error) {
+	main, err := b.Workspaces.Open(ctx, b.run().ID(), "")
+	if err != nil {
+		return false, err
+	}
+	checks, err := main.Check(ctx, main.Head())
+	if err != nil || len(run.Red(checks)) > 0 {
+		return false, err
+	}
+	return true, b.Journal.Apply(run.BaseSettled{Checks: checks})
 }
 
 // checksOfBase runs them, or takes over all that they have taught another run.
-func (b *builder) checksOfBase(ctx context.Context, in *workspace.Workspace) ([]result.Check, error) {
+func (b *builder) checksOfBase(ctx context.Context) ([]result.Check, error) {
 	key, err := b.baseKey(ctx)
 	if err != nil {
 		return nil, err
@@ -64,6 +80,10 @@ func (b *builder) checksOfBase(ctx context.Context, in *workspace.Workspace) ([]
 	isOwn := false
 	report, err := b.Bases.obtain(ctx, key, func() (baseReport, error) {
 		isOwn = true
+		in, err := b.openBase(ctx)
+		if err != nil {
+			return baseReport{}, err
+		}
 		checks, err := in.Check(ctx, b.run().Base())
 		return baseReport{checks: checks, wrote: b.run().Output()}, err
 	})
@@ -74,6 +94,27 @@ func (b *builder) checksOfBase(ctx context.Context, in *workspace.Workspace) ([]
 	return report.checks, b.Journal.Apply(report.wrote)
 }
 
+// openBase gives the check a worktree of its own, so that subtasks can reach the run's branch meanwhile.
+func (b *builder) openBase(ctx context.Context) (*workspace.Workspace, error) {
+	return b.Workspaces.Open(ctx, b.run().BaseWorktree(), b.run().Base())
+}
+
+// dropBase is for a run that stops. It leaves a worktree that the next check can use, or in which a person can try a red one.
+func (b *builder) dropBase(ctx context.Context) error {
+	record, _ := b.run().Worktree(b.run().BaseWorktree())
+	if !record.Made || !b.run().Build().BaseSettled {
+		return nil
+	}
+	in, err := b.openBase(ctx)
+	if err != nil {
+		return err
+	}
+	if err := in.ShelveOutput(ctx); err != nil {
+		return err
+	}
+	return b.Workspaces.Drop(ctx, in.Name())
+}
+
 func (b *builder) baseKey(ctx context.Context) (baseKey, error) {
 	current := b.run()
 	return keyOf(ctx, b.Repo, current, current.Base(), current.CommandsAt(current.Base()))
@@ -81,9 +122,7 @@ func (b *builder) baseKey(ctx context.Context) (baseKey, error) {
 
 // refuseKnownRedBase stops the run before its first call, if another has found its base red.
 func (b *builder) refuseKnownRedBase(ctx context.Context) error {
-	current := b.run()
-	mayBeMended := current.Head() != current.Base()
-	if b.Bases == nil || current.Build().BaseSettled || mayBeMended || current.Detection().IsNested {
+	if b.Bases == nil || !b.baseIsDue() || b.isEditedByHand || b.run().Detection().IsNested {
 		return nil
 	}
 	key, err := b.baseKey(ctx)
@@ -91,37 +130,5 @@ func (b *builder) refuseKnownRedBase(ctx context.Context) error {
 		return err
 	}
 	report, _ := b.Bases.lookUp(key)
-	return current.RefuseRedBase(report.checks)
-}
-
-// detect finds the commands that the plan, and the commits so far, call for.
-func (b *builder) detect(ctx context.Context) error {
-	if !b.run().Detects() {
-		return nil
-	}
-	found, err := detect.Commands(ctx, b.Repo.Dir, b.run())
-	if err != nil {
-		return err
-	}
-	return b.Journal.Apply(found)
-}
-
-// prepareForLaterCoders gives them the projects and the dependencies that a subtask has added.
-// A relock that fails is left to the checks, which run it again.
-func (b *builder) prepareForLaterCoders(ctx context.Context) error {
-	notBegun := func(subtask run.Subtask) bool { return subtask.Commit == "" && subtask.Worktree == "" }
-	if !slices.ContainsFunc(b.run().Build().Subtasks, notBegun) {
-		return nil
-	}
-	main, err := b.checkedMain()
-	if err != nil {
-		return err
-	}
-	b.landing.Lock()
-	defer b.landing.Unlock()
-	if err := b.detect(ctx); err != nil {
-		return err
-	}
-	_, err = main.Relock(ctx)
-	return err
+	return b.run().RefuseRedBase(report.checks)
 }

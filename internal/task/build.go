@@ -76,8 +76,13 @@ type Refusals interface {
 type builder struct {
 	Means
 	pool *pool
-	// checkedMain waits for the run's own worktree, with the base checked.
-	checkedMain func() (*workspace.Workspace, error)
+	// background has all that runs beside the planner and the coders.
+	background sync.WaitGroup
+	// awaitBase waits for the base's check, and awaitMain for the run's own worktree.
+	awaitBase func() error
+	awaitMain func() (*workspace.Workspace, error)
+	// isEditedByHand says that a person had committed on the run's branch when the work was taken up.
+	isEditedByHand bool
 	// planned is closed once the commands for the plan are known.
 	planned chan struct{}
 	// landing makes subtasks reach the branch one at a time.
@@ -89,7 +94,7 @@ func (b *builder) run() run.Run { return b.Journal.Run() }
 
 // Build plans and codes the task. The base is checked meanwhile, and a red one stops everything at once.
 func Build(ctx context.Context, with Means) error {
-	b := &builder{Means: with, planned: make(chan struct{})}
+	b := &builder{Means: with, planned: make(chan struct{}), isEditedByHand: isEditedByHand(with.Journal.Run())}
 	if err := b.refuseKnownRedBase(ctx); err != nil {
 		return err
 	}
@@ -97,28 +102,28 @@ func Build(ctx context.Context, with Means) error {
 		return err
 	}
 	err := b.besideBaseCheck(ctx, b.planAndCode)
-	switch {
-	case err != nil && ctx.Err() != nil:
+	if err == nil || ctx.Err() != nil {
 		return err // Removing a large tree would keep Ctrl-C waiting.
-	case err != nil:
-		return errors.Join(err, b.dropIdle(ctx))
 	}
-	if err := b.Workspaces.DropOthers(ctx); err != nil {
-		return err
-	}
-	return b.Journal.Apply(run.Coded{})
+	return errors.Join(err, b.dropIdle(ctx))
 }
 
 // besideBaseCheck returns once the work, the check and the preparing of worktrees have all ended.
 func (b *builder) besideBaseCheck(ctx context.Context, work func(context.Context) error) error {
 	ctx, abort := context.WithCancelCause(ctx)
-	var background sync.WaitGroup
-	defer background.Wait()
+	b.pool = newPool(b.run(), b.Workspaces)
+	defer b.pool.close()
+	defer b.background.Wait()
 	defer abort(nil)
-	b.pool = newPool(b.run(), b.Workspaces, &background)
-	b.checkedMain = sync.OnceValues(func() (*workspace.Workspace, error) { return b.checkBase(ctx) })
-	background.Go(func() {
-		if _, err := b.checkedMain(); err != nil {
+	b.awaitBase = sync.OnceValue(func() error { return b.checkBase(ctx) })
+	b.awaitMain = sync.OnceValues(func() (*workspace.Workspace, error) { return b.prepareMain(ctx) })
+	b.background.Go(func() {
+		if err := b.awaitBase(); err != nil {
+			abort(err)
+		}
+	})
+	b.background.Go(func() {
+		if _, err := b.awaitMain(); err != nil {
 			abort(err)
 		}
 	})
@@ -141,7 +146,7 @@ func (b *builder) planAndCode(ctx context.Context) error {
 	close(b.planned)
 	b.Journal.Emit(event.Entered{Phase: event.PhaseCode})
 	subtasks := b.run().Build().Plan()
-	b.pool.limit(len(subtasks))
+	b.pool.limit(mostAtOnce(subtasks))
 	err := schedule.Run(ctx, plan.Items(subtasks), b.run().Config().Jobs, func(ctx context.Context, id string) error {
 		err := b.do(ctx, id)
 		if err == nil {
@@ -158,8 +163,11 @@ func (b *builder) planAndCode(ctx context.Context) error {
 	}
 	coded := b.run()
 	changes, err := b.Repo.Changes(ctx, coded.Base(), coded.Head())
-	if err != nil || len(changes) > 0 {
+	if err != nil {
 		return err
+	}
+	if len(changes) > 0 {
+		return b.endCoding(ctx)
 	}
 	return fault.New(fault.Blocked, "the subtasks together changed nothing",
 		"say what is to change with `twofold revise "+coded.ID()+" TEXT`, or `twofold discard "+coded.ID()+"`")
@@ -176,5 +184,5 @@ func (b *builder) dropIdle(ctx context.Context) (err error) {
 	if current.Next() != run.StepPlan {
 		err = errors.Join(err, b.Workspaces.Drop(ctx, current.PlanWorktree()))
 	}
-	return err
+	return errors.Join(err, b.dropBase(ctx))
 }

@@ -112,11 +112,7 @@ func (j job) code(ctx context.Context) error {
 			return err
 		}
 	}
-	// The check of the base shows which files the checks write, and the coder may have run them too.
-	if _, err := j.checkedMain(); err != nil {
-		return err
-	}
-	work, err := j.in.Capture(ctx, workspace.UndoStraySwaps)
+	work, err := j.capture(ctx, workspace.UndoStraySwaps)
 	switch {
 	case err != nil:
 		return err
@@ -124,6 +120,28 @@ func (j job) code(ctx context.Context) error {
 		return j.changedNothing(ctx, answer.Summary)
 	}
 	return j.hold(ctx, work, answer.Summary)
+}
+
+// capture waits for the base's check only if it must. That shows which files the checks write, and the coder may have run them too.
+func (j job) capture(ctx context.Context, endings workspace.Endings) (workspace.Work, error) {
+	if j.baseIsDue() {
+		work, err := j.in.Capture(ctx, endings)
+		if err == nil && len(work.Changes) > 0 && addsOnly(j.subtask().Files(), work.Changes) {
+			return work, nil
+		}
+		if err := j.awaitBase(); err != nil {
+			return work, err
+		}
+	}
+	return j.in.Capture(ctx, endings)
+}
+
+// addsOnly says that every new file is one that the plan names.
+func addsOnly(planned []string, changes []git.Change) bool {
+	return !slices.ContainsFunc(changes, func(change git.Change) bool {
+		isNew := change.Old == "" || change.OldPath != change.Path
+		return isNew && !slices.Contains(planned, change.Path)
+	})
 }
 
 const maxQuestionBytes = 4000
@@ -178,7 +196,7 @@ func (j job) changedNothing(ctx context.Context, summary string) error {
 }
 
 func (j job) captureAgain(ctx context.Context, endings workspace.Endings) error {
-	work, err := j.in.Capture(ctx, endings)
+	work, err := j.capture(ctx, endings)
 	if err != nil {
 		return err
 	}

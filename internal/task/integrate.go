@@ -22,7 +22,7 @@ func (j job) integrate(ctx context.Context) error {
 	if j.subtask().Refusal.Waits() {
 		return j.mend(ctx)
 	}
-	main, err := j.checkedMain()
+	main, err := j.awaitMain()
 	if err != nil {
 		return err
 	}
@@ -47,6 +47,9 @@ func (j job) integrate(ctx context.Context) error {
 
 // mend holds no lock: other subtasks go on landing while the fixer works.
 func (j job) mend(ctx context.Context) error {
+	if err := j.awaitBase(); err != nil {
+		return err // The hook may run the checks, and no fixer is paid for a red base.
+	}
 	if err := j.Refusals.Mend(ctx, j.in, nil); err != nil {
 		return err
 	}
@@ -67,6 +70,10 @@ const subtaskMeeting = "The first side of each conflict is what other subtasks o
 
 // resolve holds no lock: other subtasks go on landing while the fixer works.
 func (j job) resolve(ctx context.Context, waiting run.Conflict) error {
+	// The fixer may run the checks, whose files must be known by then.
+	if err := j.awaitBase(); err != nil {
+		return err
+	}
 	err := j.Conflicts.Resolve(ctx, j.in, waiting, subtaskMeeting+j.subtask().Description)
 	if unresolved, stands := errors.AsType[*conflict.UnresolvedError](err); stands {
 		return fault.New(fault.Conflict, fmt.Sprintf("the subtask %q conflicts with another, and %s", j.id, unresolved.Why),

@@ -48,6 +48,7 @@ func (b *builder) cut(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	b.pool.limit(mostAtOnce(made.Subtasks))
 	b.Journal.Say("The plan has " + text.Count(len(made.Subtasks), "subtask"))
 	for _, subtask := range made.Subtasks {
 		b.Journal.Say("  " + subtask.ID + ": " + plan.Headline(subtask.Description))

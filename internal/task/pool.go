@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"twofold/internal/git"
+	"twofold/internal/protocol"
 	"twofold/internal/run"
 	"twofold/internal/workspace"
 )
@@ -17,7 +18,7 @@ const maxWarm = 4
 type pool struct {
 	workspaces Workspaces
 	nameOf     func(number int) string
-	background *sync.WaitGroup
+	warming    sync.WaitGroup
 
 	mutex sync.Mutex
 	free  []slot
@@ -34,8 +35,8 @@ type slot struct {
 	cancel context.CancelFunc
 }
 
-func newPool(current run.Run, workspaces Workspaces, background *sync.WaitGroup) *pool {
-	p := &pool{workspaces: workspaces, nameOf: current.CoderWorktree, background: background, names: map[string]bool{}}
+func newPool(current run.Run, workspaces Workspaces) *pool {
+	p := &pool{workspaces: workspaces, nameOf: current.CoderWorktree, names: map[string]bool{}}
 	for _, name := range current.CoderWorktrees() {
 		p.names[name] = true
 		if !current.HoldsSubtask(name) {
@@ -60,7 +61,7 @@ func (p *pool) warm(ctx context.Context, at git.ID, jobs int) {
 		ctx, cancel := context.WithCancel(ctx)
 		one := slot{name: p.claimName(), warmed: make(chan struct{}), cancel: cancel}
 		p.free = append(p.free, one)
-		p.background.Go(func() {
+		p.warming.Go(func() {
 			defer close(one.warmed)
 			in, err := p.workspaces.Open(ctx, one.name, at)
 			if err == nil {
@@ -72,6 +73,8 @@ func (p *pool) warm(ctx context.Context, at git.ID, jobs int) {
 
 // limit stops preparing more worktrees than can be used.
 func (p *pool) limit(count int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	count = min(count, len(p.free))
 	for _, surplus := range p.free[count:] {
 		if surplus.cancel != nil {
@@ -79,6 +82,29 @@ func (p *pool) limit(count int) {
 		}
 	}
 	p.free = p.free[:count]
+}
+
+// close returns when no worktree is being prepared.
+func (p *pool) close() {
+	p.limit(0)
+	p.warming.Wait()
+}
+
+// mostAtOnce bounds how many coders can work side by side: those of one chain of dependencies never do.
+func mostAtOnce(subtasks []protocol.Subtask) int {
+	chainTo := map[string]int{}
+	longest := 0
+	for range subtasks { // No chain has more links.
+		for _, subtask := range subtasks {
+			before := 0
+			for _, id := range subtask.DependsOn {
+				before = max(before, chainTo[id])
+			}
+			chainTo[subtask.ID] = before + 1
+			longest = max(longest, before+1)
+		}
+	}
+	return len(subtasks) - longest + 1
 }
 
 // take returns a worktree that is set up at the commit.

@@ -20,7 +20,7 @@ func (b *builder) propose() error {
 	}
 	// Nobody should weigh a plan that a red base would stop. Nested projects are checked only for the plan that is approved.
 	if !b.run().Detection().IsNested {
-		if _, err := b.checkedMain(); err != nil {
+		if err := b.awaitBase(); err != nil {
 			return err
 		}
 	}

@@ -24,6 +24,8 @@ type try struct {
 	commands []string
 	// isAlone has each check wait until no other of the repository is running.
 	isAlone bool
+	// awaitBase, if set, comes between running the commands and judging what they did.
+	awaitBase func() error
 
 	checks []result.Check
 	// setupFailed says that checks has only the failure of setup.
@@ -45,7 +47,14 @@ func (w *Workspace) tryChecks(ctx context.Context, t *try) (removed files, err e
 			return nil, err
 		}
 		failure := w.set.Guard.Around(ctx, func(env []string) error { return w.setUpAndCheck(ctx, t, left, env) })
+		if failure == nil && t.awaitBase != nil {
+			// The coders' worktrees go meanwhile, and what they built may be what the checks have.
+			failure = errors.Join(t.awaitBase(), w.dropReproduced())
+		}
 		passed := failure == nil && !slices.ContainsFunc(t.checks, w.run().Gates)
+		if passed && w.isBases() {
+			failure = w.recordOutputOfBase(ctx)
+		}
 		locked, err := w.settleCommands(outlasting(ctx, failure), t.commit, passed)
 		if err = errors.Join(failure, err); err != nil || locked == "" {
 			return nil, err
@@ -126,7 +135,7 @@ func (w *Workspace) runCheck(ctx context.Context, t *try, command string, env []
 	if err != nil {
 		return err
 	}
-	check, err := w.shell(ctx, w.checkName(t.commit), command, env)
+	check, err := w.shell(ctx, w.purposeOfCheck(t.commit), command, env)
 	wasShared := turn.End()
 	t.wasShared = t.wasShared || wasShared && !check.Passed
 	t.checks = append(t.checks, check)

@@ -16,7 +16,13 @@ const maxSecondTries = 3
 // Check runs the project's checks on a commit, and once more those that are red. The workspace is then at its head again.
 // If they wrote lock files that the change needs, those are a new head, which is yet to be checked.
 func (w *Workspace) Check(ctx context.Context, commit git.ID) ([]result.Check, error) {
-	first := &try{commit: commit, commands: w.run().CommandsAt(commit).Checks}
+	return w.CheckEarly(ctx, commit, nil)
+}
+
+// CheckEarly is Check while the base's check is going on. What the commands did is judged by what they do on the base,
+// so it calls awaitBase, if that is set, when they have run for the first time.
+func (w *Workspace) CheckEarly(ctx context.Context, commit git.ID, awaitBase func() error) ([]result.Check, error) {
+	first := &try{commit: commit, commands: w.run().CommandsAt(commit).Checks, awaitBase: awaitBase}
 	removed, err := w.tryChecks(ctx, first)
 	if err == nil && first.setupFailed {
 		first, err = w.repeatSetup(ctx, first)
@@ -62,7 +68,7 @@ func (w *Workspace) repeatRed(ctx context.Context, first *try) ([]result.Check, 
 }
 
 func (w *Workspace) whyAgain() string {
-	if w.branch == "" {
+	if w.isProvers() {
 		return "A proof must be red twice, so this runs again: "
 	}
 	return "Trying once more, when no other check is running: "
@@ -81,7 +87,7 @@ func (w *Workspace) toRepeat(checks []result.Check, withEarlier bool) (commands 
 
 // counts says that a check is red, and that something follows from that. With a prover's test something always does.
 func (w *Workspace) counts(check result.Check) bool {
-	if w.branch == "" {
+	if w.isProvers() {
 		return !check.Passed
 	}
 	return w.run().Gates(check)
@@ -101,7 +107,7 @@ func afterSecondTry(first, second []result.Check) []result.Check {
 
 // nameFlake says nothing of a prover's test, which is no part of the project yet.
 func (w *Workspace) nameFlake(kind, command string) {
-	if w.branch != "" {
+	if !w.isProvers() {
 		w.set.Journal.Warn("This " + kind + " is flaky. It failed, and then passed on the same commit: " + command)
 	}
 }

@@ -1,0 +1,58 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"path"
+
+	"twofold/internal/git"
+	"twofold/internal/project"
+	"twofold/internal/run"
+)
+
+// isBases says that this is the worktree in which a task's base is checked, beside the work on the run's branch.
+func (w *Workspace) isBases() bool { return w.name == w.run().BaseWorktree() }
+
+// isProvers is for a worktree in which checks run.
+func (w *Workspace) isProvers() bool { return w.branch == "" && !w.isBases() }
+
+func (w *Workspace) purposeOfCheck(commit git.ID) string {
+	if w.isBases() {
+		return checkOfBase
+	}
+	return w.checkName(commit)
+}
+
+// recordOutputOfBase names the new files that green checks have written, so that a coder's copies of them are not committed.
+func (w *Workspace) recordOutputOfBase(ctx context.Context) error {
+	status, err := w.tree.Status(ctx)
+	if err != nil {
+		return err
+	}
+	var output []string
+	for _, edit := range status.Edits {
+		if edit.Untracked && w.ledger.Files[path.Clean(edit.Path)].Maker == byCheck && !project.IsLitter(edit.Path) {
+			output = append(output, edit.Path)
+		}
+	}
+	if len(output) == 0 {
+		return nil
+	}
+	return w.set.Journal.Apply(run.CommandsWrote{CheckOutput: allStorable(output)})
+}
+
+// ShelveOutput is for commands that ran ahead of a need which never came. No second run will show that their files
+// are only output, so those are kept, but without the warning that a person's work gets.
+func (w *Workspace) ShelveOutput(ctx context.Context) error {
+	all, err := w.survey(ctx)
+	names := w.fatesOf(all).doubtful.names()
+	if err != nil || len(names) == 0 {
+		return err
+	}
+	dir, err := newDirIn(w.set.largeCopiesDir(), "built-")
+	if err != nil {
+		return err
+	}
+	w.set.Journal.Note("What appeared while `setup` or the checks ran is kept until `twofold prune` in " + w.set.largeCopiesDir())
+	return errors.Join(w.spoil(), moveAll(w.Dir(), dir, names))
+}
