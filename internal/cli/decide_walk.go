@@ -12,7 +12,6 @@ import (
 	"twofold/internal/report"
 	"twofold/internal/result"
 	"twofold/internal/text"
-	"twofold/internal/ui"
 )
 
 const maxRefusalBytes = 1000
@@ -141,7 +140,7 @@ func (a *app) goOnWithAll(ctx context.Context, project pipeline.Project, answere
 	for index, one := range answered {
 		titles[index] = one.Run.Title
 	}
-	sinkFor, stop := ui.WatchQueue(a.terminal, titles)
+	sinkFor, stop := a.showQueue(titles)
 	defer stop()
 	return project.GoOnWithAll(ctx, answered, sinkFor)
 }

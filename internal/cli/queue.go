@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"twofold/internal/config"
+	"twofold/internal/event"
 	"twofold/internal/fault"
 	"twofold/internal/pipeline"
 	"twofold/internal/report"
@@ -43,7 +43,7 @@ func (a *app) queueCommand() *cobra.Command {
 			if request.IsDry {
 				return a.printDryQueue(queue.Estimate(ctx))
 			}
-			return a.attendQueue(ctx, project, queue)
+			return a.attendQueue(ctx, queue)
 		}),
 	}
 	set := command.Flags()
@@ -103,23 +103,22 @@ func (a *app) readTasks(files []string) (texts []string, err error) {
 	return texts, errors.Join(problems...)
 }
 
-func (a *app) attendQueue(ctx context.Context, project pipeline.Project, queue *pipeline.Queue) error {
-	sinkFor, stop := ui.WatchQueue(a.terminal, queue.Titles())
-	var failedNotices atomic.Pointer[error]
-	runs, err := queue.Run(ctx, sinkFor, func(ended result.Result) {
-		if err := project.Notify(ctx, ended); err != nil {
-			failedNotices.Store(&err)
-		}
-	})
+// showQueue gives --verbose a plain log, since its lines belong to no one row.
+func (a *app) showQueue(titles []string) (sinkFor func(index int) event.Sink, stop func()) {
+	terminal := a.terminal
+	terminal.IsShared = a.verbose
+	return ui.WatchQueue(terminal, titles)
+}
+
+func (a *app) attendQueue(ctx context.Context, queue *pipeline.Queue) error {
+	sinkFor, stop := a.showQueue(queue.Titles())
+	runs, err := queue.Run(ctx, sinkFor)
 	stop()
 	if runs == nil {
 		return err
 	}
-	if failure := failedNotices.Load(); failure != nil {
-		a.remark("warning: the notify command failed: " + (*failure).Error())
-	}
 	if err != nil {
-		a.remark("warning: a spare worktree is left, which `twofold prune` removes: " + err.Error())
+		a.remark("warning: while removing the spare worktrees: " + err.Error())
 	}
 	return a.concludeQueue(runs)
 }
@@ -130,10 +129,7 @@ func (a *app) concludeQueue(runs []result.Result) error {
 		a.terminal.Bell()
 	}
 	if a.json {
-		return printJSON(a.terminal.Out, struct {
-			Version int             `json:"version"`
-			Runs    []result.Result `json:"runs"`
-		}{result.Version, runs})
+		return a.printRuns(runs)
 	}
 	a.remark("") // It sets the digest off from the progress.
 	return report.Digest(a.terminal.Out, runs)

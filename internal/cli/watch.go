@@ -63,7 +63,7 @@ func (a *app) watchRun(ctx context.Context, project pipeline.Project, prefix str
 }
 
 func (a *app) watchQueue(ctx context.Context, project pipeline.Project, queue *store.QueueTail) error {
-	sinkFor, stop := ui.WatchQueue(a.terminal, queue.Titles)
+	sinkFor, stop := a.showQueue(queue.Titles)
 	runs, err := project.WatchQueue(ctx, queue, sinkFor)
 	stop()
 	switch {

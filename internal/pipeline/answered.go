@@ -47,8 +47,13 @@ func (p Project) goOnWith(ctx context.Context, answered Answered, sink event.Sin
 		showUndriven(answered.Run, sink)
 		return WentOn{Result: answered.Run, Refusal: fault.From(err)}
 	}
-	if err := p.Notify(ctx, story); err != nil {
-		sink(event.Noted{Text: "the notify command failed: " + err.Error(), Warning: true})
-	}
+	p.notifyAmongOthers(ctx, story)
 	return WentOn{Result: story}
+}
+
+// notifyAmongOthers shows a failure beside the run, since the others go on.
+func (p Project) notifyAmongOthers(ctx context.Context, story result.Result) {
+	if err := p.Notify(ctx, story); err != nil {
+		p.Emit(event.Noted{Text: "the notify command failed: " + err.Error(), Warning: true})
+	}
 }

@@ -56,10 +56,10 @@ func (q *Queue) Titles() (titles []string) {
 // Close lets another process have the queue.
 func (q *Queue) Close() { q.unlock() }
 
-// Run takes each task as far as it can go, and returns their results in order. ended is told of each run that it has driven.
-func (q *Queue) Run(ctx context.Context, sinkFor func(index int) event.Sink, ended func(result.Result)) (results []result.Result, err error) {
+// Run takes each task as far as it can go, and returns their results in order.
+func (q *Queue) Run(ctx context.Context, sinkFor func(index int) event.Sink) (results []result.Result, err error) {
 	p := q.project
-	if err := workspace.ClearSpares(ctx, p.Repo, p.Store); err != nil {
+	if err := q.clearAfterKill(ctx); err != nil {
 		return nil, err
 	}
 	record, err := p.Store.BeginQueue(p.Repo.Path, q.Titles())
@@ -87,13 +87,29 @@ func (q *Queue) Run(ctx context.Context, sinkFor func(index int) event.Sink, end
 		group.Go(func() {
 			defer func() { <-slots }()
 			results[i] = one.work(ctx, item, q.flags)
-			ended(results[i])
+			one.notifyAmongOthers(ctx, results[i])
 		})
 	}
 	group.Wait()
 	err = p.shared.spares.Close(context.WithoutCancel(ctx))
 	record.End(results)
 	return results, err
+}
+
+// clearAfterKill comes before any task, since what one killed run has left in git's way would stop the others.
+func (q *Queue) clearAfterKill(ctx context.Context) error {
+	p := q.project
+	for _, item := range q.items {
+		if item.earlier == nil || item.earlier.Outcome != result.Interrupted {
+			continue
+		}
+		// A run that cannot be cleared says so when its turn comes.
+		if owner, err := p.own(ctx, item.earlier.ID, func(run.Run) bool { return true }); err == nil {
+			_, _ = p.takeOver(ctx, owner.Run())
+			owner.Release()
+		}
+	}
+	return workspace.ClearSpares(ctx, p.Repo, p.Store)
 }
 
 // work starts a task or goes on with it, unless that is pointless.
@@ -104,7 +120,8 @@ func (p Project) work(ctx context.Context, item queued, flags run.FlagsGiven) re
 	var err error
 	switch {
 	case item.earlier != nil && (!item.goesOn || obstacle != nil && !isAtLimit):
-		return p.passOver(*item.earlier)
+		showUndriven(*item.earlier, p.Emit)
+		return *item.earlier
 	case item.earlier != nil:
 		// At the limit too: it may need no more calls.
 		story, err = p.Resume(ctx, item.earlier.ID, Resumption{Flags: flags, RedOK: item.request.RedOK})
@@ -114,18 +131,12 @@ func (p Project) work(ctx context.Context, item queued, flags run.FlagsGiven) re
 		story, err = p.RunTask(ctx, item.request)
 	}
 	if err != nil {
-		story = p.passOver(item.notDriven(errors.Join(ctx.Err(), err)))
+		story = item.notDriven(errors.Join(ctx.Err(), err))
+		showUndriven(story, p.Emit)
 	}
 	if story.Error != nil && story.Error.Kind == fault.Disk {
 		p.shared.purse.Halt(story.Error)
 	}
-	return story
-}
-
-// passOver shows a task that is not driven.
-func (p Project) passOver(story result.Result) result.Result {
-	p.Emit(event.Started{Run: story.ID, Title: story.Title, Spent: story.Usage})
-	p.Emit(event.Finished{Outcome: story.Outcome, Reason: story.Reason})
 	return story
 }
 

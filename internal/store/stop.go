@@ -33,9 +33,6 @@ func (s Store) Stop(ctx context.Context, id string) error {
 	return s.stopRequest(id).send(ctx, func() bool { return s.IsOwned(id) })
 }
 
-// IsOwned says that some process has the run.
-func (s Store) IsOwned(id string) bool { return s.isOwned(id) }
-
 func (r stopRequest) listen(ctx context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {

@@ -78,9 +78,9 @@ func (s Store) IDs() ([]string, error) {
 // Load reads a run. One whose owner has died is interrupted, whatever it last wrote.
 // The error is fs.ErrNotExist for a run that never saved anything.
 func (s Store) Load(id string) (run.Run, error) {
-	wasOwned := s.isOwned(id)
+	wasOwned := s.IsOwned(id)
 	loaded, err := s.read(id)
-	if err != nil || wasOwned || s.isOwned(id) {
+	if err != nil || wasOwned || s.IsOwned(id) {
 		return loaded, err
 	}
 	return loaded.After(run.OwnerGone{})
@@ -109,7 +109,8 @@ func (s Store) lock(id string) *flock.Flock {
 	return flock.New(filepath.Join(s.RunDir(id), "lock"), flock.SetPermissions(safefile.FileMode))
 }
 
-func (s Store) isOwned(id string) bool {
+// IsOwned says that some process has the run.
+func (s Store) IsOwned(id string) bool {
 	lock := s.lock(id)
 	free, err := lock.TryRLock()
 	_ = lock.Unlock()
@@ -119,7 +120,7 @@ func (s Store) isOwned(id string) bool {
 // LiveBeside says whether some process owns a run other than this one.
 func (s Store) LiveBeside(id string) bool {
 	ids, err := s.IDs()
-	return err != nil || slices.ContainsFunc(ids, func(other string) bool { return other != id && s.isOwned(other) })
+	return err != nil || slices.ContainsFunc(ids, func(other string) bool { return other != id && s.IsOwned(other) })
 }
 
 // LockMerges waits for this repository's other runs to finish merging.

@@ -17,6 +17,8 @@ type Terminal struct {
 	Env []string
 	// Banner, if set, heads each screen that asks. It says which of several runs is meant.
 	Banner string
+	// IsShared says that others print here too, so that nothing may be redrawn.
+	IsShared bool
 }
 
 // System is the terminal of this process.
@@ -25,7 +27,7 @@ func System() Terminal {
 }
 
 // Live says that progress may be redrawn in place.
-func (t Terminal) Live() bool { return t.drawable() && t.coloured() }
+func (t Terminal) Live() bool { return t.drawable() && t.coloured() && !t.IsShared }
 
 // Interactive says that a person can be asked.
 func (t Terminal) Interactive() bool {

@@ -24,7 +24,7 @@ type scenario struct {
 	onForge *forgeScenario
 }
 
-var scenarios = []scenario{taskScenario, reviewScenario, clashScenario, pullScenario, commentScenario}
+var scenarios = []scenario{taskScenario, reviewScenario, clashScenario, queueScenario, pullScenario, commentScenario}
 
 // userWork gives the user a stash, and a staged, an unstaged and an untracked edit.
 const userWork = `
@@ -119,4 +119,18 @@ write = {"shared.go" = "both\n"}
 `,
 	calls: []string{"a plan", "a code one", "a fix conflict", "b review all 2"},
 	files: map[string]string{"shared.go": "both\n", "twofold-plan.md": ""},
+}
+
+// queueScenario has three tasks, two at a time, so that merges meet a moved base and worktrees are passed on.
+var queueScenario = scenario{
+	name: "queue", setUp: project + "\nfor task in left right top; do echo $task > ../$task.md; done",
+	args:      []string{"queue", "../left.md", "../right.md", "../top.md", "--planner", "never", "--quick"},
+	meanwhile: taskScenario.meanwhile,
+	agents: `
+[[on]]
+role = "code"
+run = "echo $FAKE_TASK > $FAKE_TASK.go"
+`,
+	calls: []string{"a code task", "b review all 1"},
+	files: map[string]string{"left.go": "left\n", "right.go": "right\n", "top.go": "top\n", "moved.go": "moved\n", "report": "", "installed": ""},
 }

@@ -149,8 +149,8 @@ func (r *trial) finish(planned []kill) {
 			if len(r.kills) < len(planned) {
 				next = &planned[len(r.kills)]
 			}
-			// A command that has stored nothing has left nothing to resume, and is typed again.
-			if r.states() != statesBefore {
+			// A command that has stored nothing has left nothing to resume, and is typed again. So is a queue.
+			if r.states() != statesBefore && args[0] != "queue" {
 				args = []string{"resume"}
 			}
 			stdout, killed := r.live(args, next, seen)
@@ -179,14 +179,22 @@ func (r *trial) states() (all string) {
 }
 
 func (r *trial) noteResult(stdout []byte) {
-	var told summary
+	var told struct {
+		summary
+		Runs []summary
+	}
 	must(r.T, json.Unmarshal(stdout, &told))
-	if told.Outcome != cmp.Or(r.outcome, result.Clean) {
-		r.Fatalf("the run ended %q: %s", told.Outcome, told.Error.Message)
+	if told.Runs == nil {
+		told.Runs = []summary{told.summary}
+	}
+	for _, one := range told.Runs {
+		if one.Outcome != cmp.Or(r.outcome, result.Clean) {
+			r.Fatalf("the run ended %q: %s", one.Outcome, one.Error.Message)
+		}
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.results = append(r.results, told)
+	r.results = append(r.results, told.Runs...)
 }
 
 func (r *trial) live(args []string, planned *kill, seen map[string]int) (stdout []byte, killed bool) {
