@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 	if shim := shims[filepath.Base(os.Args[0])]; shim != nil {
 		os.Exit(shim(os.Args[1:]))
 	}
-	os.Exit(rig.Main(&bin, m.Run))
+	os.Exit(rig.MainInMemory(&bin, m.Run))
 }
 
 // reference is an undisturbed run of a scenario.

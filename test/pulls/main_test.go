@@ -23,7 +23,7 @@ import (
 var bin string
 
 func TestMain(m *testing.M) {
-	code := rig.Main(&bin, m.Run)
+	code := rig.MainInMemory(&bin, m.Run)
 	giteatest.Stop()
 	os.Exit(code)
 }
