@@ -27,6 +27,8 @@ func (a *app) discardCommand() *cobra.Command {
 					Version int `json:"version"`
 					pipeline.Discarded
 				}{result.Version, gone})
+			case gone.KeptBranch != "":
+				a.say("Discarded " + gone.ID + ". The branch " + string(gone.KeptBranch) + " is kept, since it is no longer the run's.")
 			case gone.Head != "":
 				a.say("Discarded " + gone.ID + ". Its branch was at " + gone.Head.Short() + ".")
 			default:

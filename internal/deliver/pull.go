@@ -69,6 +69,8 @@ func (p publisher) publish(ctx context.Context) error {
 			fmt.Sprintf("the branch %s has it: take what you need with `git cherry-pick`, then `twofold discard %s`", p.run().Branch(), p.run().ID()))
 	case opened.State == forge.Closed:
 		return p.stuck(fmt.Sprintf("pull request %d was closed", opened.Number), "reopen it")
+	case opened.Number > 0 && p.run().IsRetargeted(opened.Into):
+		return p.retarget(ctx, opened)
 	}
 	isPushed, err := p.push(ctx)
 	if err != nil || !isPushed {
@@ -85,4 +87,26 @@ func (p publisher) publish(ctx context.Context) error {
 	}
 	p.Journal.Say("The pull request is " + p.pull().URL)
 	return p.Journal.Apply(run.Answered{}, run.Delivered{})
+}
+
+// retarget follows a pull request to its new base. If that lacks the commit that the run began at, the change begins where the two part.
+func (p publisher) retarget(ctx context.Context, opened forge.Pull) error {
+	tip, err := p.fetchBranch(ctx, opened.Into)
+	if err != nil {
+		return err
+	}
+	base := p.run().Base()
+	hasBase, err := p.Repo.Contains(ctx, tip, base)
+	if err == nil && !hasBase {
+		base, err = p.Repo.MergeBase(ctx, p.main.Head(), tip)
+	}
+	if err != nil {
+		return err
+	}
+	if base == "" {
+		return p.stuck(fmt.Sprintf("pull request %d now goes into %s, which has no commit in common with it", opened.Number, opened.Into),
+			"give it its old base again, or in a shallow clone run `git fetch --unshallow`")
+	}
+	p.Journal.Say("The pull request now goes into " + string(opened.Into))
+	return p.Journal.Apply(run.Retargeted{Into: opened.Into, Base: base})
 }

@@ -52,21 +52,23 @@ func (p publisher) push(ctx context.Context) (isPushed bool, err error) {
 
 // fetchBase refuses a base that has lost the commit that the run began at: the pull request would hold commits that nobody has reviewed.
 func (p publisher) fetchBase(ctx context.Context) (git.ID, error) {
-	pull := p.pull()
-	name := pull.Remote + "/" + string(p.into)
-	tip, err := p.Remotes.Link(pull.Remote, pull.Address).FetchBranch(ctx, p.into)
+	tip, err := p.fetchBranch(ctx, p.into)
 	if err != nil {
 		return "", err
 	}
-	if tip == "" && pull.Number > 0 {
-		return p.run().Base(), nil // The forge has given the pull request another base.
-	}
-	if tip == "" {
-		return "", p.stuck("the branch "+name+" is gone", "push it again")
-	}
 	grew, err := p.Repo.Contains(ctx, tip, p.run().Base())
 	if err == nil && !grew {
-		err = p.stuckOnRewrite(name, tip.Short(), p.run().Base())
+		err = p.stuckOnRewrite(p.pull().Remote+"/"+string(p.into), tip.Short(), p.run().Base())
+	}
+	return tip, err
+}
+
+// fetchBranch returns the tip of a branch that the project must have.
+func (p publisher) fetchBranch(ctx context.Context, branch git.Branch) (git.ID, error) {
+	pull := p.pull()
+	tip, err := p.Remotes.Link(pull.Remote, pull.Address).FetchBranch(ctx, branch)
+	if err == nil && tip == "" {
+		err = p.stuck("the branch "+pull.Remote+"/"+string(branch)+" is gone", "push it again")
 	}
 	return tip, err
 }
@@ -80,7 +82,7 @@ func (p publisher) isMergeable(ctx context.Context, base git.ID) (bool, error) {
 	return len(conflicts) == 0, err
 }
 
-// lookAt finds the remote's branch. hasAll says that moving it to the head would overwrite nobody's commits.
+// lookAt finds the remote's branch. hasAll says that moving it to the head would undo nothing that others have done to it.
 func (p publisher) lookAt(ctx context.Context, link git.Link) (tip git.ID, hasAll bool, err error) {
 	ref := p.run().Branch().Ref()
 	tip, err = link.PushedTipOf(ctx, ref)
@@ -91,7 +93,25 @@ func (p publisher) lookAt(ctx context.Context, link git.Link) (tip git.ID, hasAl
 		return "", false, err
 	}
 	hasAll, err = p.Repo.Contains(ctx, p.main.Head(), tip)
-	return tip, hasAll, err
+	if err != nil || !hasAll {
+		return tip, false, err
+	}
+	bringsBack, err := p.bringsBackDropped(ctx, tip)
+	return tip, !bringsBack, err
+}
+
+// bringsBackDropped says that the head has a commit which the remote's branch once had, and has no longer at tip.
+func (p publisher) bringsBackDropped(ctx context.Context, tip git.ID) (bool, error) {
+	last, err := p.Repo.Resolve(ctx, string(cmp.Or(p.pull().Pushed, tip)))
+	if err != nil || last == "" {
+		return false, err // A commit that git has collected is not in the head.
+	}
+	shared, err := p.Repo.MergeBase(ctx, p.main.Head(), last)
+	if err != nil || shared == "" {
+		return false, err
+	}
+	isKept, err := p.Repo.Contains(ctx, tip, shared)
+	return !isKept, err
 }
 
 func (p publisher) remoteBranch() string { return p.pull().PushRemote + "/" + string(p.run().Branch()) }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -52,4 +53,20 @@ func (p Project) dropBranch(ctx context.Context, finished run.Run) (deleted bool
 		return false, why, err
 	}
 	return true, "", p.Repo.DeleteBranch(ctx, branch, tip)
+}
+
+// isNameReused says that the branch which the user named for a finished run may now be somebody else's. In doubt it is.
+func (p Project) isNameReused(ctx context.Context, stored run.Run) bool {
+	if stored.Build().BranchName == "" || !stored.Outcome().Finished() {
+		return false
+	}
+	tip, _ := p.Repo.Tip(ctx, stored.Branch())
+	if tip == "" || tip == stored.Head() || tip == stored.Pull().MergedAt {
+		return false
+	}
+	// Once the change is merged, every new branch descends from its head.
+	base, _ := p.Repo.Resolve(ctx, stored.BaseRef())
+	isInBase, _ := p.Repo.Contains(ctx, cmp.Or(base, stored.Base()), stored.Head())
+	buildsOnHead, _ := p.Repo.Contains(ctx, tip, stored.Head())
+	return stored.Delivery().Done || isInBase || !buildsOnHead
 }

@@ -22,6 +22,8 @@ type Discarded struct {
 	ID string `json:"id"`
 	// Head is where the run's branch was, if it had one.
 	Head git.ID `json:"head,omitempty"`
+	// KeptBranch has the name that the run's had, and is no longer the run's.
+	KeptBranch git.Branch `json:"kept_branch,omitempty"`
 }
 
 // Discard removes a run with its worktrees, its copies and its branch, even if its state cannot be read.
@@ -40,7 +42,7 @@ func (p Project) Discard(ctx context.Context, prefix string) (Discarded, error) 
 	if err != nil {
 		return Discarded{}, err
 	}
-	branch := p.branchOf(ctx, owner, id)
+	branch, kept := p.branchOf(ctx, owner, id)
 	holder, held, err := p.Repo.Holder(ctx, branch)
 	if err != nil {
 		return Discarded{}, err
@@ -55,18 +57,18 @@ func (p Project) Discard(ctx context.Context, prefix string) (Discarded, error) 
 	if err != nil {
 		return Discarded{}, err
 	}
-	return Discarded{ID: id, Head: head}, owner.Delete()
+	return Discarded{ID: id, Head: head, KeptBranch: kept}, owner.Delete()
 }
 
 // branchOf is the name that the user gave the run's branch only while that is sure to be the run's.
-func (p Project) branchOf(ctx context.Context, owner *store.Owner, id string) git.Branch {
+func (p Project) branchOf(ctx context.Context, owner *store.Owner, id string) (own, kept git.Branch) {
 	if owner.Read() != nil {
-		return run.BranchOf(id)
+		return run.BranchOf(id), ""
 	}
-	if tip, _ := p.Repo.Tip(ctx, owner.Run().Branch()); owner.Run().HasLeft(tip) {
-		return run.BranchOf(id)
+	if p.isNameReused(ctx, owner.Run()) {
+		return run.BranchOf(id), owner.Run().Branch()
 	}
-	return owner.Run().Branch()
+	return owner.Run().Branch(), ""
 }
 
 // worktreesOf says where a run's worktrees are, and which are on record. It also undoes what a killed owner left outside them.

@@ -37,8 +37,8 @@ func (p Project) reviseFromPull(ctx context.Context, owner *store.Owner, with Re
 		answer := run.OwedAnswer{Since: pull.Commit, Threads: feedback.Threads, Conversation: feedback.HasComments}
 		words := secretsOf(stopped.Config()).String(feedback.Text)
 		adding.after = []run.Change{run.Revised{Text: words}, run.FeedbackTaken{IDs: feedback.Taken, Answer: answer}, with.Flags}
-	case stopped.Outcome().Finished() && pull.Commit != stopped.Head():
-		adding.after = []run.Change{run.MergeAsked{}} // There are only others' commits, which its delivery brings in.
+	case stopped.Outcome().Finished() && (pull.Commit != stopped.Head() || stopped.IsRetargeted(pull.Into)):
+		adding.after = []run.Change{run.MergeAsked{}} // There are only others' commits or another base, which its delivery deals with.
 	case stopped.Outcome().Finished():
 		err := owner.Apply(adding.before...)
 		story := owner.Run().Result()

@@ -71,14 +71,14 @@ func (p Project) hearFromForge(ctx context.Context, owner *store.Owner) error {
 // newsOf is nil if the pull request stands as it did.
 func (p Project) newsOf(ctx context.Context, finished run.Run) (run.Change, error) {
 	client, pull, err := p.pullOf(ctx, finished)
-	if err != nil || pull.State == finished.Pull().State {
+	if err != nil || pull.State == finished.Pull().State && pull.Into == finished.Into() {
 		return nil, err
 	}
 	if pull.State == forge.Merged {
 		// Only with that commit can it be known to hold all of the run's branch, which is kept if this fails.
 		_, _ = p.remotes(finished.Config()).Link(finished.Pull().Remote, finished.Pull().Address).FetchCommit(ctx, client.PullRef(pull.Number), pull.Commit)
 	}
-	return run.PullSeen{State: pull.State, Commit: pull.Commit}, nil
+	return run.PullSeen{State: pull.State, Commit: pull.Commit, Into: pull.Into}, nil
 }
 
 // Freshened is the run with the forge's word on its open pull request, if that comes soon.

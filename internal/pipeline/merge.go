@@ -23,7 +23,11 @@ func (p Project) Merge(ctx context.Context, prefix string, force bool) (none res
 	if _, refusal := stopped.After(asked); refusal != nil {
 		return none, refusal
 	}
-	if stopped.Outcome().Finished() && !stopped.AwaitsMerge() {
+	if stopped.AwaitsForge() {
+		if _, _, err := p.openPullOf(ctx, stopped); err != nil {
+			return none, err
+		}
+	} else if stopped.Outcome().Finished() && !stopped.AwaitsMerge() {
 		return stopped.Result(), nil
 	}
 	p, err = p.takeOver(ctx, stopped)

@@ -7,6 +7,7 @@ import (
 
 	"twofold/internal/config"
 	"twofold/internal/fault"
+	"twofold/internal/forge"
 	"twofold/internal/issue"
 	"twofold/internal/protocol"
 	"twofold/internal/result"
@@ -202,6 +203,12 @@ var effects = []struct {
 		fields{"step": "judge", "delivery": "map[]", "base": string(newBase), "worktrees/0/head": string(newHead), "loop/reviewed": absent}},
 	{"needs no review of nothing new", passed, run.BaseMoved{Base: newBase, Head: newHead, NothingNew: true},
 		fields{"step": "judge", "loop/reviewed": string(newHead), "gate/checked_at": string(head)}},
+	{"has a wider change judged whole", passedForPull, run.Retargeted{Into: "dev", Base: newBase},
+		fields{"step": "judge", "into": "dev", "base": string(newBase), "loop/reviewed": absent, "gate/checked_at": absent}},
+	{"lets the same change be delivered", after(seenRetargeted, run.MergeAsked{}), run.Retargeted{Into: "dev", Base: base},
+		fields{"step": "deliver", "into": "dev", "pull/judged_against": absent}},
+	{"remembers the base that was judged against", seenRetargeted, run.PullSeen{State: forge.Open, Into: "next"}, fields{"into": "next", "pull/judged_against": "main"}},
+	{"forgets a base that was taken back", seenRetargeted, run.PullSeen{State: forge.Open, Into: "main"}, fields{"into": "main", "pull/judged_against": absent}},
 	{"leaves a forced run to be delivered", forced, run.BaseMoved{Base: newBase, Head: newHead}, fields{"step": "deliver"}},
 	{"enters the landing", passed, run.LandingBegan{From: base, To: head}, fields{"delivery/landing/to": string(head)}},
 	{"drops the landing", landing, run.LandingEnded{}, fields{"delivery": "map[]"}},
@@ -264,6 +271,7 @@ func TestWhenAChangeIsRefused(t *testing.T) {
 			{"the subtask has no worktree", allCommitted, run.SubtaskSkipped{ID: "api"}},
 			{"coding is over", passed, run.SubtaskCommitted{ID: "api", Commit: newHead}},
 			{"the conflict is unknown", subtaskClash, run.ConflictStands{Key: "other"}},
+			{"it is not being delivered", inPull, run.Retargeted{Into: "dev", Base: base}},
 			{"the worktree is the run's own", passed, run.WorktreeMoved{Name: id, To: newHead}},
 			{"the worktree is unknown", newTask, run.WorktreeMoved{Name: "other", To: head}},
 			{"the worktree is unknown", newTask, run.WorktreeMade{Name: "other"}},

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"twofold/internal/config"
+	"twofold/internal/forge"
 	"twofold/internal/git"
 	"twofold/internal/issue"
 	"twofold/internal/protocol"
@@ -84,6 +85,12 @@ var (
 		run.CodingBegan{}, run.SubtaskPlaced{ID: "api", Worktree: id}, run.SubtaskCommitted{ID: "api", Commit: head},
 		run.Coded{}, run.Checked{Commit: head, Checks: green}), qaPass), run.Passed{})
 	onBranch = finish(passedForBranch)
+
+	passedForPull = after(round(after(task(run.TaskOrder{Pull: run.Pull{Remote: "origin", Number: 7}, Subtasks: subtasks}),
+		run.CodingBegan{}, run.SubtaskPlaced{ID: "api", Worktree: id}, run.SubtaskCommitted{ID: "api", Commit: head},
+		run.Coded{}, run.Checked{Commit: head, Checks: green}), qaPass), run.Passed{})
+	inPull         = finish(passedForPull)
+	seenRetargeted = after(inPull, run.PullSeen{State: forge.Open, Into: "dev"})
 
 	newReview     = review(run.Target{})
 	reviewFixed   = after(round(newReview, nil, agreed), run.FixBegan{Issues: []string{"1"}}, run.FixEnded{Commit: newHead})

@@ -27,6 +27,8 @@ type Pull struct {
 	Pushed git.ID `json:"pushed,omitempty"`
 	// IsForcedDraft says that Twofold made it a draft, since the change had not passed.
 	IsForcedDraft bool `json:"forced_draft,omitempty"`
+	// JudgedAgainst is the base that it had, while the change has yet to be held against the one that it has been given since.
+	JudgedAgainst git.Branch `json:"judged_against,omitempty"`
 	// MergedAt is the head with which it was merged.
 	MergedAt git.ID `json:"merged_at,omitempty"`
 	// Taken has the ids of the comments and jobs that a revision has had.
@@ -73,6 +75,11 @@ func (r Run) HasLeft(tip git.ID) bool {
 	return r.Build().BranchName != "" && isOver && tip != r.Head() && tip != r.s.Pull.MergedAt
 }
 
+// IsRetargeted says that a pull request into this base is not the one that the change was judged for.
+func (r Run) IsRetargeted(into git.Branch) bool {
+	return into != r.s.Into || r.s.Pull.JudgedAgainst != ""
+}
+
 // AsDelivered is the result that the run will have once it is delivered.
 func (r Run) AsDelivered() result.Result {
 	story := r.Result()
@@ -96,10 +103,14 @@ func (s *state) whereItWaits() string {
 		return "The change waits in a pull request."
 	case pull.State == forge.Closed:
 		return fmt.Sprintf("Pull request %d was closed without a merge.", pull.Number)
+	case pull.State != forge.Merged && pull.JudgedAgainst != "":
+		return fmt.Sprintf("The change waits in pull request %d, whose base is now %s and not %s: `twofold merge %s` has it judged against that.", pull.Number, s.Into, pull.JudgedAgainst, s.ID)
 	case pull.State != forge.Merged:
 		return fmt.Sprintf("The change waits in pull request %d.", pull.Number)
 	case pull.MergedAt != s.head():
 		return fmt.Sprintf("Pull request %d is merged into %s, as others had since changed it: Twofold has not seen that.", pull.Number, s.Into)
+	case pull.JudgedAgainst != "":
+		return fmt.Sprintf("Pull request %d is merged into %s, but was judged against %s.", pull.Number, s.Into, pull.JudgedAgainst)
 	}
 	return fmt.Sprintf("Pull request %d is merged into %s.", pull.Number, s.Into)
 }
@@ -130,6 +141,7 @@ func (c PullWritten) applyTo(s *state) error {
 type PullSeen struct {
 	State  forge.State
 	Commit git.ID
+	Into   git.Branch
 }
 
 func (c PullSeen) applyTo(s *state) error {
@@ -137,12 +149,42 @@ func (c PullSeen) applyTo(s *state) error {
 		return impossible("hear of its pull request now")
 	}
 	s.Pull.State = c.State
+	if s.mayGoInto(c.Into) {
+		s.Pull.JudgedAgainst = cmp.Or(s.Pull.JudgedAgainst, s.Into)
+		s.Into = c.Into
+	}
+	if s.Pull.JudgedAgainst == s.Into {
+		s.Pull.JudgedAgainst = ""
+	}
 	if c.State == forge.Merged {
 		s.Pull.MergedAt = c.Commit
 		s.Delivery.Done = true
 	}
 	_, s.Reason = s.verdict()
 	return nil
+}
+
+func (s *state) mayGoInto(base git.Branch) bool { return base != "" && base != s.Branch }
+
+// Retargeted says that the pull request has been given another base branch.
+// If Base is new too, the change has lines that nobody has read, and all of it is judged again.
+type Retargeted struct {
+	Into git.Branch
+	Base git.ID
+}
+
+func (c Retargeted) applyTo(s *state) error {
+	if s.Step != StepDeliver || !s.mayGoInto(c.Into) {
+		return impossible("take the base " + string(c.Into) + " now")
+	}
+	s.Into = c.Into
+	s.Pull.JudgedAgainst = ""
+	if c.Base == s.Base {
+		return nil
+	}
+	s.Detection.At = "" // The wider change may touch more projects.
+	s.forgetChecks()
+	return BaseMoved{Base: c.Base, Head: s.head()}.applyTo(s)
 }
 
 // FeedbackTaken follows the Revised that holds what was said on the pull request.

@@ -23,6 +23,8 @@ type history struct {
 	repo git.Repo
 	// head is the checked-out commit, or "" before the first.
 	head git.ID
+	// headName is what a message calls head, if that is not HEAD.
+	headName string
 	branches
 }
 
@@ -157,7 +159,7 @@ func (h history) unrelated(ctx context.Context, name string) error {
 	if shallow, _ := h.repo.IsShallow(ctx); shallow {
 		cure = "this clone is shallow: fetch its history with `git fetch --unshallow`"
 	}
-	return fault.New(fault.Usage, "HEAD and "+name+" have no commit in common", cure)
+	return fault.New(fault.Usage, name+" has no commit in common with "+cmp.Or(h.headName, "HEAD"), cure)
 }
 
 func commitNamed(ctx context.Context, repo git.Repo, rev string) (git.ID, error) {

@@ -108,6 +108,7 @@ func (r *resolver) readCheckout(ctx context.Context) (err error) {
 		r.Snapshot = r.Place.Tip
 	}
 	r.history, err = readHistory(ctx, r.repo, r.Place.Tip, r.Place.Branch)
+	r.history.headName = cmp.Or(r.asked.Name, r.asked.Head)
 	return err
 }
 

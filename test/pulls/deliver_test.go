@@ -142,6 +142,13 @@ func TestAForcedRunIsADraftUntilItPasses(t *testing.T) {
 		}
 		s.want("the body", strings.ToLower(pull.Body), "not passed", "odd default")
 
+		mine := s.commitOn(forced.Branch, "mine.go")
+		s.Twofold(result.Forced, "merge", forced.ID)
+		s.want("the remote", s.Git("ls-remote", "origin", forced.Branch), string(mine))
+		if s.project.Status(string(mine)).Passed {
+			s.t.Error("a commit that nobody has judged has passed")
+		}
+
 		pull.Body += "\n\nA person's words."
 		s.check(s.as(forgetest.Owner).EditPull(s.t.Context(), pull, pull.PullText))
 		passed := s.Twofold(result.Clean, "revise", "--fix", "1")
@@ -183,6 +190,82 @@ func TestWhatOthersPushMeanwhileIsMergedAndReviewed(t *testing.T) {
 		s.project.Close(opened.PR.Number)
 		s.refused("reopen it", "revise", "--from-pr")
 		s.refused("reopen it", "revise", "More")
+		s.refused("reopen it", "merge", opened.ID)
+		s.Twofold(result.Clean, "resume", opened.ID)
+	})
+}
+
+func TestCommitsThatWereForcePushedAwayDoNotComeBack(t *testing.T) {
+	onForge(t, "github", func(s team) {
+		opened := s.Twofold(result.Clean, "run", "Add a flag", "--deliver", "pr", "--planner", "never")
+		writer := s.cloneAs(forgetest.Writer)
+		rewind := func() { writer.Git("push", "--quiet", "--force", "origin", opened.Head+":refs/heads/"+opened.Branch) }
+		dropped := writer.pushTo(opened.Branch, "secret.go", "// by mistake\n")
+		stopped := s.Twofold(result.Budget, "revise", "More", "--max-calls", strconv.Itoa(len(opened.Calls)+1))
+		rewind()
+		stuck := s.Twofold(result.MergeConflict, "resume", "--max-calls", "100")
+		s.want("the error", stuck.Error.Message, "was rewritten")
+		s.want("the remote", s.Git("ls-remote", "origin", opened.Branch), opened.Head)
+
+		s.Git("-C", stopped.Worktree, "rebase", "--quiet", "--onto", opened.Head, string(dropped))
+		revised := s.Twofold(result.Clean, "resume")
+		s.want("the remote", s.Git("ls-remote", "origin", opened.Branch), revised.Head)
+		s.want("its files", s.Git("ls-tree", revised.Head), "!secret.go")
+
+		// With nothing of its own to push, the run follows.
+		rewind()
+		followed := s.Twofold(result.Clean, "revise", "--from-pr")
+		s.want("the run's head", followed.Head, opened.Head)
+		s.want("the remote", s.Git("ls-remote", "origin", opened.Branch), opened.Head)
+	})
+}
+
+func TestAPullRequestIsJudgedAgainstTheBaseThatItIsGiven(t *testing.T) {
+	onForge(t, "gitea", func(s team) {
+		writer := s.cloneAs(forgetest.Writer)
+		writer.commit("below.go", "// only on dev\n")
+		writer.Git("push", "--quiet", "origin", "HEAD:refs/heads/dev", "HEAD:refs/heads/twin")
+		opened := s.Twofold(result.Clean, "run", "Add a flag", "--deliver", "pr", "--planner", "never", "--base", "origin/dev")
+
+		s.project.Retarget(opened.PR.Number, "twin")
+		s.want("show", s.says("show", "--json"), "whose base is now twin and not dev")
+		if same := s.Twofold(result.Clean, "revise", "--from-pr"); same.Into != "twin" || len(same.Calls) != len(opened.Calls) || same.Reason != opened.Reason {
+			s.t.Errorf("with the same diff, the run is %+v", same)
+		}
+
+		s.project.Retarget(opened.PR.Number, "main")
+		writer.Git("push", "--quiet", "origin", ":twin")
+		wider := s.Twofold(result.Clean, "merge", opened.ID)
+		s.want("round 2", s.Read("../requests/b-review-all-2.txt"), "+// only on dev")
+		if wider.Into != "main" || wider.Base != s.Git("rev-parse", "origin/main") {
+			s.t.Errorf("the run is %+v", wider)
+		}
+
+		s.project.Retarget(opened.PR.Number, "dev")
+		s.project.SquashMerge(opened.PR.Number)
+		s.want("show", s.says("show", "--json"), "merged into dev, but was judged against main")
+		s.Script(`on = [{ role = "code", write = { "more.go" = "// more\n" } }]`)
+		s.want("the follow-up's base", s.Twofold(result.Clean, "revise", "More").Into, "dev")
+	})
+}
+
+func TestDiscardKeepsABranchWhoseNameWasUsedAgain(t *testing.T) {
+	onForge(t, "github", func(s team) {
+		opened := s.Twofold(result.Clean, "run", "Add a flag", "--deliver", "pr", "--planner", "never", "--branch", "fix")
+		s.Git("branch", "--force", "fix", "main")
+		mine := s.commitOn("fix", "mine.go")
+		s.want("discard", s.says("discard", opened.ID), "The branch fix is kept")
+		s.want("the branch", s.Git("rev-parse", "fix"), string(mine))
+
+		builtOn := s.Twofold(result.Clean, "run", "Add a flag", "--no-merge", "--planner", "never", "--branch", "built-on")
+		mine = s.commitOn("built-on", "mine.go")
+		s.want("discard", s.says("discard", builtOn.ID), "Its branch was at "+mine.Short())
+
+		merged := s.Twofold(result.Clean, "run", "Add a flag", "--no-merge", "--planner", "never", "--branch", "merged")
+		s.Git("merge", "--quiet", "merged")
+		s.commitOn("merged", "mine.go")
+		s.want("discard", s.says("discard", merged.ID), "The branch merged is kept")
+		s.want("the branches", s.Git("branch"), "fix", "merged", "!built-on")
 	})
 }
 

@@ -85,6 +85,14 @@ func (s team) commit(file, content string) git.ID {
 	return git.ID(s.Git("rev-parse", "HEAD"))
 }
 
+// commitOn commits a file on a local branch, and switches back.
+func (s team) commitOn(branch, file string) git.ID {
+	s.Git("switch", "--quiet", branch)
+	commit := s.commit(file, "// by hand\n")
+	s.Git("switch", "--quiet", "-")
+	return commit
+}
+
 // pushTo commits a file on a remote branch.
 func (s team) pushTo(branch, file, content string) git.ID {
 	s.Git("fetch", "--quiet", "origin")

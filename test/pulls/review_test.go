@@ -104,6 +104,11 @@ func TestNothingIsPostedOnAHeadThatHasMovedAndNothingTwice(t *testing.T) {
 			s.t.Errorf("it posted %+v", posted)
 		}
 
+		s.commit("later.go", "// later\n")
+		s.Git("push", "--quiet", "origin", "main")
+		s.Git("fetch", "--quiet", "--depth=1", "origin")
+		s.refused("in common with pull request "+number, "review", "--pr", number)
+
 		s.project.Close(pull.Number)
 		s.refused("is closed", "review", "--pr", number)
 	})

@@ -29,6 +29,8 @@ type Repository interface {
 	OpenIssue(user, title, body string) (number int)
 	// Close closes an issue or a pull request.
 	Close(number int)
+	// Retarget gives a pull request another base.
+	Retarget(number int, into string)
 	// SquashMerge also closes the issues that the pull request's body says it closes.
 	SquashMerge(number int)
 	ResolveThread(number int, thread forge.Thread)

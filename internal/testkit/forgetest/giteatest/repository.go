@@ -123,6 +123,11 @@ func (r *repository) Close(number int) {
 	r.call(http.MethodPatch, fmt.Sprintf("/issues/%d", number), Fields{"state": "closed"})
 }
 
+func (r *repository) Retarget(number int, into string) {
+	r.tb.Helper()
+	r.call(http.MethodPatch, fmt.Sprintf("/pulls/%d", number), Fields{"base": into})
+}
+
 // SquashMerge keeps trying, since Gitea refuses while it checks in the background whether a pull request can be merged.
 func (r *repository) SquashMerge(number int) {
 	r.tb.Helper()

@@ -179,6 +179,12 @@ func editPull(c call) reply {
 
 var closingWords = regexp.MustCompile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d+)`)
 
+// Retarget implements forgetest.Repository.
+func (r *Repository) Retarget(number int, into string) {
+	defer r.lock()()
+	r.mustIssue(number).pull.into = into
+}
+
 // SquashMerge implements forgetest.Repository.
 func (r *Repository) SquashMerge(number int) {
 	defer r.lock()()
