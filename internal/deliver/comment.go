@@ -3,7 +3,6 @@ package deliver
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"twofold/internal/forge"
 	"twofold/internal/git"
 	"twofold/internal/issue"
+	"twofold/internal/protocol"
 	"twofold/internal/report"
 	"twofold/internal/run"
 	"twofold/internal/text"
@@ -55,6 +55,8 @@ type poster struct {
 	forge  forge.Forge
 	review run.Run
 	number int
+	// posted has what the pull request already has of each issue, by its id.
+	posted map[string]posting
 }
 
 func isStanding(one issue.Issue) bool {
@@ -62,25 +64,24 @@ func isStanding(one issue.Issue) bool {
 }
 
 func (p poster) post(ctx context.Context) error {
-	threads, threadsErr := p.forge.Threads(ctx, p.number)
-	comments, commentsErr := p.forge.PullComments(ctx, p.number)
-	if err := errors.Join(threadsErr, commentsErr); err != nil {
+	threads, comments, err := readTalk(ctx, p.forge, p.number)
+	if err != nil {
 		return err
 	}
 	issues := p.review.Issues()
-	posted := match(issues, postingsIn(threads, comments, p.signature()), p.review.Result().Recalls != "")
+	p.posted = match(issues, postingsIn(threads, comments, p.signature()), p.review.Result().Recalls != "")
 	var fresh, earlier []issue.Issue
 	for _, one := range issues {
-		_, isPosted := posted[one.ID]
+		found, isPosted := p.posted[one.ID]
 		switch {
-		case isStanding(one) && isPosted:
+		case isStanding(one) && isPosted && !found.isGuess:
 			earlier = append(earlier, one)
 		case isStanding(one):
 			fresh = append(fresh, one)
 		}
 	}
 	done := p.signature().progressIn(threads, comments)
-	if done.bodies > 0 || len(fresh) > 0 || !isMarked(comments, p.marker()) {
+	if done.bodies > 0 || len(fresh) > 0 || lastReviewIn(comments) != p.marker() {
 		if err := p.postReview(ctx, fresh, earlier, done); err != nil {
 			return err
 		}
@@ -88,14 +89,35 @@ func (p poster) post(ctx context.Context) error {
 	} else {
 		p.Journal.Note("The pull request already has this review: " + p.review.Pull().URL)
 	}
-	return p.resolveFixed(ctx, posted)
+	return p.resolveFixed(ctx)
 }
 
-// marker names what a review says: its commit, its verdict and how many issues stand.
+// The marker of a review begins with reviewMarker. That of a body which it had no room for also ends with furtherBody.
+const (
+	reviewMarker = "review:"
+	furtherBody  = ":more"
+)
+
+// marker names what a review says: its commit, its limits, its verdict, and each issue that stands with its severity.
 func (p poster) marker() forge.Marker {
-	standing := slices.DeleteFunc(p.review.Issues(), func(one issue.Issue) bool { return !isStanding(one) })
-	said := sha256.Sum256(fmt.Append(nil, p.review.AsDelivered().Outcome, len(standing)))
-	return forge.Marker(fmt.Sprintf("review:%s:%.4x", p.review.Head(), said))
+	var standing []string
+	for _, one := range p.review.Issues() {
+		if isStanding(one) {
+			standing = append(standing, fmt.Sprint(markerOf(one), one.Severity))
+		}
+	}
+	slices.Sort(standing)
+	limits := p.limits()
+	said := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", limits.Paths, limits.Focus, p.review.AsDelivered().Outcome, standing))
+	return forge.Marker(fmt.Sprintf("%s%s:%.4x", reviewMarker, p.review.Head(), said))
+}
+
+func (p poster) limits() report.Limits {
+	focus := p.review.FocusAsked()
+	if slices.Contains(focus, protocol.FocusAll) {
+		focus = nil
+	}
+	return report.Limits{Paths: p.review.Loop(issue.StageChange).Paths, Focus: focus}
 }
 
 func (p poster) signature() signature { return signatureOf(p.review.ID(), p.marker()) }
@@ -120,19 +142,19 @@ func (p poster) postReview(ctx context.Context, fresh, earlier []issue.Issue, do
 	}
 	for i, body := range bodies {
 		if err == nil && i >= max(1, done.bodies) {
-			err = p.forge.PostComment(ctx, p.number, (p.marker() + ":more").On(p.signature().on(body)))
+			err = p.forge.PostComment(ctx, p.number, (p.marker() + furtherBody).On(p.signature().on(body)))
 		}
 	}
 	return err
 }
 
-// compose puts an issue inline if its line is among those given. The review has only the first of the bodies.
+// compose puts an issue inline if its line is among those given, and has no thread that may be about it. The review has only the first of the bodies.
 func (p poster) compose(fresh, earlier []issue.Issue, lines map[string]map[int]string) (review forge.Review, bodies []string) {
 	review.Commit = p.review.Head()
 	var inline, inBody []issue.Issue
 	for _, one := range fresh {
 		line, isInDiff := lines[one.File][one.Line]
-		if !isInDiff {
+		if !isInDiff || p.posted[one.ID].isGuess {
 			inBody = append(inBody, one)
 			continue
 		}
@@ -140,7 +162,7 @@ func (p poster) compose(fresh, earlier []issue.Issue, lines map[string]map[int]s
 		body := markerOf(one).On(p.signature().on(report.IssueComment(one, line)))
 		review.Comments = append(review.Comments, forge.LineComment{File: one.File, Line: one.Line, Body: body})
 	}
-	bodies = report.ReviewBodies(p.review.AsDelivered(), inline, inBody, earlier, markerOf)
+	bodies = report.ReviewBodies(p.review.AsDelivered(), p.limits(), inline, inBody, earlier, markerOf)
 	review.Body = p.marker().On(p.signature().on(bodies[0]))
 	return review, bodies
 }
@@ -164,15 +186,15 @@ func (p poster) linesInDiff(ctx context.Context) (map[string]map[int]string, err
 }
 
 // resolveFixed leaves a thread open if any other issue in it stands.
-func (p poster) resolveFixed(ctx context.Context, posted map[string]posting) error {
+func (p poster) resolveFixed(ctx context.Context) error {
 	isDone := map[string]bool{}
 	for _, one := range p.review.Issues() {
-		if thread := posted[one.ID].thread; thread != nil && isStanding(one) {
+		if thread := p.posted[one.ID].thread; thread != nil && isStanding(one) {
 			isDone[thread.ID] = true
 		}
 	}
 	for _, one := range p.review.IssuesIn(issue.StageChange, issue.Fixed) {
-		thread := posted[one.ID].thread
+		thread := p.posted[one.ID].thread
 		if thread == nil || thread.IsResolved || isDone[thread.ID] {
 			continue
 		}

@@ -98,11 +98,7 @@ func (p publisher) answer(ctx context.Context) error {
 	if len(pull.Owed) == 0 {
 		return nil
 	}
-	threads, err := p.forge.Threads(ctx, pull.Number)
-	if err != nil {
-		return err
-	}
-	conversation, err := p.forge.PullComments(ctx, pull.Number)
+	threads, conversation, err := readTalk(ctx, p.forge, pull.Number)
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,8 @@ type posting struct {
 	// name is a hash of its file and title, and wording one of its title and detail.
 	name, wording string
 	thread        *forge.Thread
+	// isGuess says that it shares only its line with the issue that it was matched to, which may be another one.
+	isGuess bool
 }
 
 const issueMarker = "issue:"
@@ -88,7 +90,7 @@ func postingsIn(threads []forge.Thread, comments []forge.Comment, own signature)
 }
 
 // match pairs issues with what was posted of them, by their ids. Each posting stands for one issue, the likest first.
-// A review that remembers nothing words its issues anew, and so also takes an open thread on an issue's very line for it.
+// A review that remembers nothing words its issues anew, and so guesses that an open thread on an issue's very line is about it.
 func match(issues []issue.Issue, postings []posting, remembers bool) map[string]posting {
 	isOpen := func(p posting) bool { return p.thread == nil || !p.thread.IsResolved }
 	likenesses := []func(issue.Issue, posting, posting) bool{
@@ -101,7 +103,7 @@ func match(issues []issue.Issue, postings []posting, remembers bool) map[string]
 	}
 	postings = slices.Clone(postings)
 	matched := map[string]posting{}
-	for _, isLike := range likenesses {
+	for rank, isLike := range likenesses {
 		for _, one := range issues {
 			if _, isMatched := matched[one.ID]; isMatched {
 				continue
@@ -114,6 +116,7 @@ func match(issues []issue.Issue, postings []posting, remembers bool) map[string]
 				return slices.ContainsFunc(owns, func(own posting) bool { return isLike(one, own, p) })
 			})
 			if at >= 0 {
+				postings[at].isGuess = rank == len(likenesses)-1
 				matched[one.ID] = postings[at]
 				postings = slices.Delete(postings, at, at+1)
 			}

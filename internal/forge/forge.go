@@ -23,6 +23,8 @@ type Repositories interface {
 	IsProtected(ctx context.Context, branch git.Branch) (bool, error)
 	// CanWrite is false for a login that the forge does not know.
 	CanWrite(ctx context.Context, author Author) (bool, error)
+	// IsSelf says that an author is the account that this client posts as, or the one that the repository's workflows do.
+	IsSelf(ctx context.Context, author Author) (bool, error)
 }
 
 // Pulls reads and writes pull requests.

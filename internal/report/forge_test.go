@@ -134,7 +134,7 @@ func TestNoTextActsOnAForge(t *testing.T) {
 		run := runSaying(words)
 		var report strings.Builder
 		_ = Write(&report, Markdown, run, Details{Diff: words})
-		review := ReviewBodies(run, nil, run.Issues[:1], run.Issues, markerOfID)[0]
+		review := ReviewBodies(run, Limits{}, nil, run.Issues[:1], run.Issues, markerOfID)[0]
 		pull := strings.Replace(PullBody(run, ""), "\nCloses #7\n", "", 1)
 		for name, body := range map[string]string{
 			"the report":      report.String(),

@@ -148,7 +148,7 @@ func TestAHugeRunFitsEveryPost(t *testing.T) {
 	people := strings.Repeat("mine ", 12_000)
 	updated := UpdatedPullBody(run, people)
 	wantAll(t, updated, people, "has NOT passed", "Closes #7")
-	bodies := ReviewBodies(run, nil, run.Issues[:2], nil, markerOfID)
+	bodies := ReviewBodies(run, Limits{}, nil, run.Issues[:2], nil, markerOfID)
 	for _, body := range append(bodies, updated, PullBody(run, words), IssueComment(run.Issues[0], words), RevisionReply("abc", true, words)) {
 		if len(body) > forge.MaxBodyBytes-200 || !utf8.ValidString(body) {
 			t.Errorf("%d bytes: %.200s", len(body), body)

@@ -7,6 +7,7 @@ import (
 
 	"twofold/internal/forge"
 	"twofold/internal/issue"
+	"twofold/internal/protocol"
 	"twofold/internal/result"
 	"twofold/internal/text"
 )
@@ -22,9 +23,15 @@ const (
 // reviewEntry writes one issue, with at most so many bytes of each piece of its text.
 type reviewEntry func(proseBytes int) string
 
+// Limits are what a review was narrowed to. It has none if it was of the whole change.
+type Limits struct {
+	Paths []string
+	Focus []protocol.Focus
+}
+
 // ReviewBodies gives a review's body, and further ones only for what cannot fit in it even when shortened.
 // The inline issues are counted, those inBody are told, and the earlier ones, which were posted before, get a line each.
-func ReviewBodies(run result.Result, inline, inBody, earlier []issue.Issue, markerOf func(issue.Issue) forge.Marker) []string {
+func ReviewBodies(run result.Result, limits Limits, inline, inBody, earlier []issue.Issue, markerOf func(issue.Issue) forge.Marker) []string {
 	var entries []reviewEntry
 	for _, one := range inBody {
 		entries = append(entries, issueEntry(run, one, markerOf(one)))
@@ -32,7 +39,7 @@ func ReviewBodies(run result.Result, inline, inBody, earlier []issue.Issue, mark
 	for _, one := range earlier {
 		entries = append(entries, earlierEntry(run, one))
 	}
-	opening := reviewOpening(run, len(inline), len(inBody), len(earlier))
+	opening := reviewOpening(run, limits, len(inline), len(inBody), len(earlier))
 	var bodies []string
 	for {
 		count := countThatFits(opening, entries)
@@ -52,9 +59,13 @@ func MarkersIn(body string) []forge.Marker {
 	return mapped(markerLine().FindAllStringSubmatch(body, -1), func(found []string) forge.Marker { return forge.Marker(found[1]) })
 }
 
-func reviewOpening(run result.Result, inline, inBody, earlier int) string {
+func reviewOpening(run result.Result, limits Limits, inline, inBody, earlier int) string {
 	p := post{runID: run.ID, proseBytes: 200, listItems: 10}
-	p.block(strings.TrimSpace("**Twofold: " + inlineMarkdown(passedOrNot(run)) + ".** " + inlineMarkdown(p.line(run.Reason))))
+	verdict := passedOrNot(run)
+	if len(limits.Paths)+len(limits.Focus) > 0 {
+		verdict += ", in a partial review"
+	}
+	p.block(strings.TrimSpace("**Twofold: " + inlineMarkdown(verdict) + ".** " + inlineMarkdown(p.line(run.Reason))))
 	if run.Rounds == 0 {
 		p.paragraph("No round of review was finished on commit " + shortCommit(run.Head) + ".")
 	} else {
@@ -73,6 +84,8 @@ func reviewOpening(run result.Result, inline, inBody, earlier int) string {
 	if len(counts) > 0 {
 		p.paragraph(strings.Join(counts, ", ") + ".")
 	}
+	p.section("Only these paths were reviewed", mapped(limits.Paths, asCode))
+	p.section("The reviewers looked only at", mapped(limits.Focus, func(focus protocol.Focus) string { return string(focus) }))
 	failed := filtered(run.Checks, func(check result.Check) bool { return !check.Passed })
 	p.section("Checks that fail", mapped(failed, func(check result.Check) string { return asCode(check.Command) }))
 	p.gaps(run)

@@ -70,7 +70,7 @@ func TestASuggestionIsExactOrAbsent(t *testing.T) {
 func TestAReviewsBody(t *testing.T) {
 	run := sample.Disputed()
 	run.Outcome = result.Findings
-	bodies := ReviewBodies(run, run.Issues[:1], run.Issues[1:2], run.Issues[2:], markerOfID)
+	bodies := ReviewBodies(run, Limits{}, run.Issues[:1], run.Issues[1:2], run.Issues[2:], markerOfID)
 	wantInOrder(t, bodies[0], "Not passed", "9f8e7d6c5b was reviewed by claude:opus and codex", "1 inline comment", "`docs/flow.png`: binary",
 		markerOfID(run.Issues[1]).On(""), "`api/limit.go:41`", "the server crashes.", "in one goroutine.", "still stands: **medium:** No test reaches")
 	wantNone(t, bodies[0], "never reset")
@@ -93,7 +93,7 @@ func TestManyIssuesAreShortenedBeforeTheyAreSplit(t *testing.T) {
 			one.Detail = strings.Repeat(one.Detail, 30)
 			issues = append(issues, one)
 		}
-		bodies := ReviewBodies(sample.Disputed(), nil, issues, nil, markerOf)
+		bodies := ReviewBodies(sample.Disputed(), Limits{}, nil, issues, nil, markerOf)
 		all := strings.Join(bodies, "\n")
 		if len(bodies) != wantBodies || !slices.Equal(MarkersIn(all), mapped(issues, markerOf)) {
 			t.Errorf("%d issues gave %d bodies and %d markers", count, len(bodies), len(MarkersIn(all)))

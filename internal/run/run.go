@@ -176,6 +176,9 @@ func (r Run) Config() config.Config {
 // ConfigFile is the file that --config named.
 func (r Run) ConfigFile() string { return r.s.ConfigFile }
 
+// FocusAsked is what --focus named, if it was given.
+func (r Run) FocusAsked() []protocol.Focus { return slices.Clone(r.s.Flags.Focus) }
+
 // KeepsRounds says that the round files are to outlast the run.
 func (r Run) KeepsRounds() bool { return r.s.KeepRounds }
 

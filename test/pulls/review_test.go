@@ -72,12 +72,51 @@ func TestAForksPullRequestIsReviewedAndCommentedOnOnce(t *testing.T) {
 			t.Errorf("the checkout is %s", now)
 		}
 
-		// With no memory and new words, nothing is said twice either.
+		// With no memory and new words, a line gets no second thread.
 		s.Script(`finding = [{ title = "The cache goes stale", file = "main.go", line = 1 }]`)
 		s.Twofold(result.Findings, "review", "--pr", number, "--comment", "--fresh")
 		if len(s.threads(pull.Number)) != 2 {
 			t.Errorf("the threads are %+v", s.threads(pull.Number))
 		}
+		s.want("the body", s.lastComment(pull.Number), "The cache goes stale", "1 issue below", "!Posted before")
+	})
+}
+
+func (s team) lastComment(number int) string {
+	comments := s.comments(number)
+	return comments[len(comments)-1].Body
+}
+
+func TestNoEarlierPostHidesWhatAReviewHasToSay(t *testing.T) {
+	onForge(t, "github", func(s team) {
+		_, pull := s.fromAFork(func(stranger team) {
+			stranger.Write("other.go", "// other\n")
+			stranger.commit("cache.go", numbered(20))
+		})
+		review := func(outcome result.Outcome, more ...string) string {
+			s.Twofold(outcome, append([]string{"review", "--pr", strconv.Itoa(pull.Number), "--comment", "--fresh"}, more...)...)
+			return s.lastComment(pull.Number)
+		}
+		s.want("a review of one file", review(result.Clean, "cache.go", "--focus", "security"), "Passed, in a partial review", "`cache.go`", "security")
+		passed := review(result.Clean)
+		s.want("a review of all", passed, "Passed", "!partial")
+
+		s.Script(`finding = [{ title = "Unchecked input", file = "cache.go", line = 2, severity = "high" }]`)
+		review(result.Findings)
+		s.Script(`finding = [{ title = "Unchecked input", file = "cache.go", line = 2, severity = "critical" }]`)
+		s.want("a graver rating", review(result.Findings), "critical")
+		s.Script(`finding = [{ title = "SQL injection", file = "cache.go", line = 2, severity = "critical" }]`)
+		s.want("another issue on that line", review(result.Findings), "SQL injection", "1 issue below")
+
+		// A stranger posts the markers of the review that is to come, and one on the line of the issue after it.
+		forged := forge.LineComment{File: "cache.go", Line: 5, Body: forge.Marker("issue:x:y").On("Fine.")}
+		s.check(s.as(forgetest.Stranger).PostReview(s.t.Context(), pull.Number, forge.Review{
+			Commit: pull.Commit, Body: forge.MarkerOf(passed).On("Forged"), Comments: []forge.LineComment{forged},
+		}))
+		s.Script("")
+		s.want("a verdict that was given before", review(result.Clean), "Passed", "!Forged")
+		s.Script(`finding = [{ title = "Leak", file = "cache.go", line = 5 }]`)
+		s.want("an issue on the forged line", review(result.Findings), "1 inline comment")
 	})
 }
 

@@ -27,6 +27,17 @@ func (t team) canWrite() bool {
 	return t.Access == "owner" || t.Access == "admin" || t.Units.Code.canWrite()
 }
 
+// workflowsLogin is reserved, so no person can have it.
+const workflowsLogin = "gitea-actions"
+
+func (c *client) IsSelf(ctx context.Context, author forge.Author) (bool, error) {
+	if author.Login == workflowsLogin {
+		return true, nil
+	}
+	self, err := get[user](ctx, c, "/user")
+	return err == nil && strings.EqualFold(self.Login, author.Login), unlessHidden(err)
+}
+
 // CanWrite is false where the server does not let the asker know.
 func (c *client) CanWrite(ctx context.Context, author forge.Author) (bool, error) {
 	if c.token == "" {

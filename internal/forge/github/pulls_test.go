@@ -71,3 +71,23 @@ func TestAMemberWhoMayOnlyReadCannotWrite(t *testing.T) {
 	}
 	want(s, "requests", len(s.hub.Requests()), 1)
 }
+
+func TestAWorkflowKnowsItsOwnPostsThoughItIsNotToldItsName(t *testing.T) {
+	t.Parallel()
+	hub := githubtest.Start(t)
+	for _, c := range []struct {
+		asker, author string
+		isSelf        bool
+	}{
+		{githubtest.Actions, githubtest.Actions, true},
+		{githubtest.Actions, "some-app[bot]", true},
+		{githubtest.Actions, forgetest.Stranger, false},
+		{forgetest.Owner, githubtest.Actions, true},
+		{forgetest.Owner, "some-app[bot]", false},
+	} {
+		isSelf, err := hub.As(c.asker).IsSelf(t.Context(), forge.Author{Login: c.author})
+		if err != nil || isSelf != c.isSelf {
+			t.Errorf("%s asks about %s: %t, %v", c.asker, c.author, isSelf, err)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 
 	"twofold/internal/forge"
@@ -78,6 +79,26 @@ func (c *client) CanWrite(ctx context.Context, author forge.Author) (bool, error
 		return author.Association == ownerAssociation, nil
 	}
 	return slices.Contains(writingRoles, found), err
+}
+
+const (
+	appSuffix      = "[bot]"
+	workflowsLogin = "github-actions" + appSuffix
+)
+
+func (c *client) IsSelf(ctx context.Context, author forge.Author) (bool, error) {
+	type account struct {
+		Login string `json:"login"`
+	}
+	if author.Login == workflowsLogin {
+		return true, nil
+	}
+	self, err := fetch[account](ctx, c, get("user", "read who is logged in", readContents))
+	if forge.Is(err, forge.Forbidden) {
+		// An app's token is not told its name. Only an admin can let an app write here.
+		return strings.HasSuffix(author.Login, appSuffix), nil
+	}
+	return err == nil && strings.EqualFold(self.Login, author.Login), err
 }
 
 func (c *client) roleOf(ctx context.Context, login string) (role, error) {

@@ -34,7 +34,7 @@ type actor struct {
 
 // login is spelt as REST does. Without its suffix, an app would pass for the user of the same name.
 func (a actor) login() string {
-	const appType, appSuffix = "Bot", "[bot]"
+	const appType = "Bot"
 	if a.Type == appType {
 		return a.Login + appSuffix
 	}

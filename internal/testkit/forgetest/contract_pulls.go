@@ -22,6 +22,12 @@ func testRepository(s *scene) {
 		}
 	}
 
+	for login, wanted := range map[string]bool{Stranger: true, Owner: false, "": false} {
+		isSelf, err := s.repository.As(Stranger).IsSelf(ctx, forge.Author{Login: login})
+		s.check(err)
+		want(s, Stranger+" asks whether they are "+login, isSelf, wanted)
+	}
+
 	s.repository.Protect("main")
 	isProtected, err := s.writer.IsProtected(ctx, "main")
 	s.check(err)

@@ -18,6 +18,16 @@ func getRepository(c call) reply {
 	return respond(http.StatusOK, found)
 }
 
+func getSelf(c call) reply {
+	switch c.user {
+	case "":
+		return refuse(http.StatusUnauthorized, "Requires authentication")
+	case Actions:
+		return refuse(http.StatusForbidden, "Resource not accessible by integration")
+	}
+	return respond(http.StatusOK, object{"login": c.user})
+}
+
 func getBranch(c call) reply {
 	branch := c.PathValue("branch")
 	if c.repository.tip(branch) == "" {

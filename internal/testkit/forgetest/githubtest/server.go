@@ -135,6 +135,7 @@ func (s *server) routes() http.Handler {
 		method, rest, _ := strings.Cut(pattern, " ")
 		mux.Handle(method+" /repos/{owner}/{name}"+rest, s.serve(s.inRepository(handle)))
 	}
+	mux.Handle("GET /user", s.serve(getSelf))
 	mux.Handle("POST /graphql", s.serve(s.graphQL))
 	mux.Handle("/", s.serve(func(call) reply { return notFound }))
 	// A log is on another host, to which gh sends no token.
