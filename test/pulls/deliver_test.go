@@ -142,7 +142,7 @@ func TestAForcedRunIsADraftUntilItPasses(t *testing.T) {
 		}
 		s.want("the body", strings.ToLower(pull.Body), "not passed", "odd default")
 
-		mine := s.commitOn(forced.Branch, "mine.go")
+		mine := s.commitOn(forced.Branch)
 		s.Twofold(result.Forced, "merge", forced.ID)
 		s.want("the remote", s.Git("ls-remote", "origin", forced.Branch), string(mine))
 		if s.project.Status(string(mine)).Passed {
@@ -253,17 +253,17 @@ func TestDiscardKeepsABranchWhoseNameWasUsedAgain(t *testing.T) {
 	onForge(t, "github", func(s team) {
 		opened := s.Twofold(result.Clean, "run", "Add a flag", "--deliver", "pr", "--planner", "never", "--branch", "fix")
 		s.Git("branch", "--force", "fix", "main")
-		mine := s.commitOn("fix", "mine.go")
+		mine := s.commitOn("fix")
 		s.want("discard", s.says("discard", opened.ID), "The branch fix is kept")
 		s.want("the branch", s.Git("rev-parse", "fix"), string(mine))
 
 		builtOn := s.Twofold(result.Clean, "run", "Add a flag", "--no-merge", "--planner", "never", "--branch", "built-on")
-		mine = s.commitOn("built-on", "mine.go")
+		mine = s.commitOn("built-on")
 		s.want("discard", s.says("discard", builtOn.ID), "Its branch was at "+mine.Short())
 
 		merged := s.Twofold(result.Clean, "run", "Add a flag", "--no-merge", "--planner", "never", "--branch", "merged")
 		s.Git("merge", "--quiet", "merged")
-		s.commitOn("merged", "mine.go")
+		s.commitOn("merged")
 		s.want("discard", s.says("discard", merged.ID), "The branch merged is kept")
 		s.want("the branches", s.Git("branch"), "fix", "merged", "!built-on")
 	})

@@ -86,9 +86,9 @@ func (s team) commit(file, content string) git.ID {
 }
 
 // commitOn commits a file on a local branch, and switches back.
-func (s team) commitOn(branch, file string) git.ID {
+func (s team) commitOn(branch string) git.ID {
 	s.Git("switch", "--quiet", branch)
-	commit := s.commit(file, "// by hand\n")
+	commit := s.commit("mine.go", "// by hand\n")
 	s.Git("switch", "--quiet", "-")
 	return commit
 }
