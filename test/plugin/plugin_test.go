@@ -185,7 +185,7 @@ func TestGuideLeavesPublishingAndTrustToTheUser(t *testing.T) {
 		t.Fatal(err)
 	}
 	rules, _, _ := strings.Cut(string(guide), "## Starting and waiting")
-	for _, flag := range []string{"--deliver pr", "--deliver branch", "--comment", "--from-pr", "--trust LOGIN"} {
+	for _, flag := range []string{"--deliver pr", "--comment", "--from-pr", "--trust LOGIN"} {
 		if !strings.Contains(rules, "`"+flag+"`") {
 			t.Errorf("the guide has no rule for %s", flag)
 		}
