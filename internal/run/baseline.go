@@ -152,3 +152,9 @@ func (s *state) ignoredRed() string {
 	}
 	return " Red on the base too, and ignored with --ignore-red: " + strings.Join(commands, "; ")
 }
+
+// IsPastItsCoders says that a task's head is neither its base nor a coder's commit: a fixer or a person has edited it.
+func (r Run) IsPastItsCoders() bool {
+	isHead := func(subtask Subtask) bool { return subtask.Commit == r.Head() }
+	return r.Head() != r.Base() && !slices.ContainsFunc(r.Build().Subtasks, isHead)
+}

@@ -196,7 +196,7 @@ func (RevisionBegan) applyTo(s *state) error {
 		return impossible("code a revision now")
 	}
 	// A follow-up that has yet to fix anything may still stand on a red base.
-	s.Build.BaseSettled = s.Build.BaseSettled || s.head() != s.Base
+	s.Build.BaseSettled = s.Build.BaseSettled || Run{s}.IsPastItsCoders()
 	// What QA said was about the task as it was.
 	s.Gate.QA = nil
 	s.Gate.QAOpen = false

@@ -2,7 +2,6 @@ package task
 
 import (
 	"context"
-	"slices"
 
 	"twofold/internal/result"
 	"twofold/internal/run"
@@ -50,12 +49,6 @@ func (b *builder) awaitPlan(ctx context.Context) error {
 func (b *builder) baseIsDue() bool {
 	current := b.run()
 	return !current.Build().BaseSettled && len(current.CommandsAt(current.Base()).Checks) > 0
-}
-
-// isEditedByHand says that the run's head is neither its base nor a coder's commit.
-func isEditedByHand(current run.Run) bool {
-	isHead := func(subtask run.Subtask) bool { return subtask.Commit == current.Head() }
-	return current.Head() != current.Base() && !slices.ContainsFunc(current.Build().Subtasks, isHead)
 }
 
 // checkEditedHead settles the base if a person's edit has mended it. If the edit is what is red, that is the fixer's to mend.

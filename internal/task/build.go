@@ -94,7 +94,7 @@ func (b *builder) run() run.Run { return b.Journal.Run() }
 
 // Build plans and codes the task. The base is checked meanwhile, and a red one stops everything at once.
 func Build(ctx context.Context, with Means) error {
-	b := &builder{Means: with, planned: make(chan struct{}), isEditedByHand: isEditedByHand(with.Journal.Run())}
+	b := &builder{Means: with, planned: make(chan struct{}), isEditedByHand: with.Journal.Run().IsPastItsCoders()}
 	if err := b.refuseKnownRedBase(ctx); err != nil {
 		return err
 	}

@@ -3,11 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"path"
-
-	"twofold/internal/git"
-	"twofold/internal/project"
-	"twofold/internal/run"
 )
 
 // isBases says that this is the worktree in which a task's base is checked, beside the work on the run's branch.
@@ -15,31 +10,6 @@ func (w *Workspace) isBases() bool { return w.name == w.run().BaseWorktree() }
 
 // isProvers is for a worktree in which checks run.
 func (w *Workspace) isProvers() bool { return w.branch == "" && !w.isBases() }
-
-func (w *Workspace) purposeOfCheck(commit git.ID) string {
-	if w.isBases() {
-		return checkOfBase
-	}
-	return w.checkName(commit)
-}
-
-// recordOutputOfBase names the new files that green checks have written, so that a coder's copies of them are not committed.
-func (w *Workspace) recordOutputOfBase(ctx context.Context) error {
-	status, err := w.tree.Status(ctx)
-	if err != nil {
-		return err
-	}
-	var output []string
-	for _, edit := range status.Edits {
-		if edit.Untracked && w.ledger.Files[path.Clean(edit.Path)].Maker == byCheck && !project.IsLitter(edit.Path) {
-			output = append(output, edit.Path)
-		}
-	}
-	if len(output) == 0 {
-		return nil
-	}
-	return w.set.Journal.Apply(run.CommandsWrote{CheckOutput: allStorable(output)})
-}
 
 // ShelveOutput is for commands that ran ahead of a need which never came. No second run will show that their files
 // are only output, so those are kept, but without the warning that a person's work gets.

@@ -52,9 +52,6 @@ func (w *Workspace) tryChecks(ctx context.Context, t *try) (removed files, err e
 			failure = errors.Join(t.awaitBase(), w.dropReproduced())
 		}
 		passed := failure == nil && !slices.ContainsFunc(t.checks, w.run().Gates)
-		if passed && w.isBases() {
-			failure = w.recordOutputOfBase(ctx)
-		}
 		locked, err := w.settleCommands(outlasting(ctx, failure), t.commit, passed)
 		if err = errors.Join(failure, err); err != nil || locked == "" {
 			return nil, err
@@ -135,7 +132,7 @@ func (w *Workspace) runCheck(ctx context.Context, t *try, command string, env []
 	if err != nil {
 		return err
 	}
-	check, err := w.shell(ctx, w.purposeOfCheck(t.commit), command, env)
+	check, err := w.shell(ctx, w.checkName(t.commit), command, env)
 	wasShared := turn.End()
 	t.wasShared = t.wasShared || wasShared && !check.Passed
 	t.checks = append(t.checks, check)

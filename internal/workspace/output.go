@@ -101,7 +101,7 @@ func (w *Workspace) differencesAmong(commit git.ID, edits []git.Edit) []git.Edit
 func (w *Workspace) recordOutput(commit git.ID, output []string, edits []git.Edit, passed bool) error {
 	var wrote run.CommandsWrote
 	// Agents run the checks too. But what a red one writes, such as a generated file, may be just what the change lacks.
-	if passed && w.branch != "" {
+	if passed && !w.isProvers() {
 		wrote.CheckOutput = slices.DeleteFunc(allStorable(output), project.IsLitter)
 	}
 	if commit == w.run().Origin() {

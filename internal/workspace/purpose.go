@@ -17,9 +17,9 @@ const (
 // checkName keeps a check that may well fail from reading as if the run's own were red.
 func (w *Workspace) checkName(commit git.ID) string {
 	switch {
-	case w.branch == "":
+	case w.isProvers():
 		return checkWithNewTest
-	case commit != w.Head() && w.run().Subject() == run.Task:
+	case w.isBases(), commit != w.Head() && w.run().Subject() == run.Task:
 		return checkOfBase
 	case commit != w.Head():
 		return checkBeforeFix
