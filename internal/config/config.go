@@ -33,6 +33,7 @@ type Config struct {
 	Sandbox       bool              `toml:"sandbox" json:"sandbox"`
 	CallTimeout   Duration          `toml:"call_timeout" json:"call_timeout"`
 	CheckTimeout  Duration          `toml:"check_timeout" json:"check_timeout"`
+	SerialChecks  bool              `toml:"serial_checks" json:"serial_checks,omitempty"`
 	Roles         Roles             `toml:"roles" json:"roles"`
 	// Signoff is nil when it follows git's format.signOff.
 	Signoff *bool `toml:"signoff" json:"signoff,omitempty"`

@@ -29,7 +29,7 @@ var tables = map[string]map[string]shape{
 	"": {
 		"checks": aList, "setup": aList, "relock": aList, "exclude": aList, "copy": aList, "focus": aList, "notify": aString, "budget": aNumber,
 		"rounds": anInteger, "qa_retries": anInteger, "jobs": anInteger,
-		"fix_minor": aBoolean, "prove": aBoolean, "builtin_skills": aBoolean, "sandbox": aBoolean,
+		"fix_minor": aBoolean, "prove": aBoolean, "builtin_skills": aBoolean, "sandbox": aBoolean, "serial_checks": aBoolean,
 		"call_timeout": aDuration, "check_timeout": aDuration, "roles": aTable, "agents": aTable, "skills": aTable,
 		"commit_prefix": aString, "signoff": aBoolean, "quick": aBoolean, "ask_from": aString, "deliver": aString, "forge": aTable,
 	},

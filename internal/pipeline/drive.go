@@ -78,7 +78,7 @@ func (d driver) judge(ctx context.Context) error {
 }
 
 func (d driver) deliver(ctx context.Context) error {
-	if bases := d.project.shared.bases; bases != nil && d.run().Route() == run.ByMerge {
+	if bases := d.project.shared.bases; bases != nil {
 		bases.Learn(ctx, d.project.Repo, d.run())
 	}
 	return deliver.For(d.run().Route()).Deliver(ctx, d.forDelivery())

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -40,6 +41,9 @@ func (p Project) Enqueue(ctx context.Context, request QueueRequest) (*Queue, err
 	}
 	p.shared.settings = &settings
 	p.shared.purse = &calls.Purse{Budget: request.Flags.Budget, MaxCalls: request.Flags.MaxCalls, IsShared: true}
+	if settings.Budget > 0 {
+		request.Flags.Budget = min(settings.Budget, cmp.Or(request.Flags.Budget, settings.Budget)) // The config's bounds each run.
+	}
 	request.Each.Flags = []run.Change{request.Flags}
 	common := p.orderer(request.Each, settings)
 	if err := common.findBase(ctx); err != nil {
@@ -52,7 +56,7 @@ func (p Project) Enqueue(ctx context.Context, request QueueRequest) (*Queue, err
 	if err != nil {
 		return nil, err
 	}
-	err = q.findRuns(ctx)
+	err = q.findRuns(ctx, common.base)
 	if err == nil {
 		err = q.readIssues(ctx, common)
 	}
@@ -99,7 +103,7 @@ func (q *Queue) name() string {
 }
 
 // findRuns gives each task the run that it already has, and counts what that has spent.
-func (q *Queue) findRuns(ctx context.Context) error {
+func (q *Queue) findRuns(ctx context.Context, base git.ID) error {
 	places := map[string]int{}
 	for i, item := range q.items {
 		places[item.request.QueueKey] = i
@@ -121,10 +125,13 @@ func (q *Queue) findRuns(ctx context.Context) error {
 			return fault.New(fault.Usage, fmt.Sprintf("the task %q is being worked on, as run %s", stored.Title(), stored.ID()), "wait for it, or end it with `twofold stop "+stored.ID()+"`")
 		}
 		item := &q.items[places[stored.QueueKey()]]
+		q.project.shared.purse.Enter(stored)
+		if stored.FailedOnItsBase() && stored.Base() != base {
+			continue // That base can never pass, so the task starts again from today's.
+		}
 		item.earlier = new(stored.Result())
 		item.goesOn = stored.GoesOnUnasked()
 		item.title = stored.Title()
-		q.project.shared.purse.Enter(stored)
 	}
 	return err
 }

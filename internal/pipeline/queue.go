@@ -123,8 +123,9 @@ func (p Project) work(ctx context.Context, item queued, flags run.FlagsGiven) re
 		showUndriven(*item.earlier, p.Emit)
 		return *item.earlier
 	case item.earlier != nil:
-		// At the limit too: it may need no more calls.
-		story, err = p.Resume(ctx, item.earlier.ID, Resumption{Flags: flags, RedOK: item.request.RedOK})
+		// At the limit too: it may need no more calls. The cure for a failure is often in the config.
+		hasFailed := item.earlier.Outcome == result.Failed
+		story, err = p.Resume(ctx, item.earlier.ID, Resumption{Flags: flags, RedOK: item.request.RedOK, Reconfigure: hasFailed})
 	case obstacle != nil:
 		err = obstacle
 	default:
@@ -134,10 +135,15 @@ func (p Project) work(ctx context.Context, item queued, flags run.FlagsGiven) re
 		story = item.notDriven(errors.Join(ctx.Err(), err))
 		showUndriven(story, p.Emit)
 	}
-	if story.Error != nil && story.Error.Kind == fault.Disk {
+	if story.Error != nil && (story.Error.Kind == fault.Disk || p.failedOnItsBase(story.ID)) {
 		p.shared.purse.Halt(story.Error)
 	}
 	return story
+}
+
+func (p Project) failedOnItsBase(id string) bool {
+	stopped, err := p.Store.Load(id)
+	return err == nil && stopped.FailedOnItsBase()
 }
 
 // notDriven is the result of a task that could not be started, or taken up again.

@@ -31,6 +31,9 @@ var (
 	interpreters     = strings.Fields(`sh bash zsh . source node python python3 ruby perl include -f -r --requirement`)
 	scriptExtensions = strings.Fields(`.sh .bash .zsh .mk .js .cjs .mjs .ts .py .rb .pl`)
 	lifecycleScripts = strings.Fields(`install prepare prepublish`)
+	// plainPrograms read only what their words or installerSettings name.
+	plainPrograms = slices.Concat(nodeTools, interpreters, strings.Fields(`make gmake cd echo printf test [ true exit cp mv ln rm mkdir touch chmod git
+		husky lefthook simple-git-hooks is-ci only-allow patch-package prisma playwright`))
 
 	pathSetting     = text.Pattern(`\bpath\s*=\s*["']([^"']+)`)
 	editableSetting = text.Pattern(`\b(editable|develop)\s*=\s*true`)
@@ -201,12 +204,18 @@ func (s *inputSearch) addPackages(words []string, in scope) {
 		// The package manager fails on a broken file, and the file that mends it is an input.
 		_ = json.Unmarshal([]byte(s.open(name)), &manifest)
 		for _, script := range manifest.scriptsRunBy(scripts) {
+			s.inputs.everything = s.inputs.everything || slices.ContainsFunc(splitCommands(script), findsItsOwnInputs)
 			s.follow(script, in)
 		}
 		for _, local := range manifest.localDependencies() {
 			s.addWord(local, false, scope{folders: []string{path.Dir(name)}, callers: in.callers})
 		}
 	}
+}
+
+// findsItsOwnInputs is true of a program such as a code generator, whose inputs no script names.
+func findsItsOwnInputs(words []string) bool {
+	return len(words) > 0 && !strings.HasPrefix(words[0], "./") && !runsAny(words, plainPrograms...)
 }
 
 // scriptsRunBy gives the scripts with these names, which may be globs, and their pre and post scripts.

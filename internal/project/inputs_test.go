@@ -56,6 +56,8 @@ func TestSetupInputs(t *testing.T) {
 		{"cd web && sh -c 'cat ../shared/a tools/b'", nil, "shared/a,web/tools/b", "web/a"},
 		{"nvm use $(cat .version); find api -name '*.proto'", nil, ".version,a/b.proto", "a/b.go"},
 		{"pip install -r deps/base.in", files{"deps/base.in": "-r more.in\n-e ."}, "deps/base.in,deps/more.in", "shop/a.py"},
+		{"npm ci", files{"package.json": `{"scripts": {"postinstall": "graphql-codegen"}}`}, "schema.graphql,src/a.js", ""},
+		{"npm ci", files{"package.json": `{"scripts": {"prepare": "is-ci || husky"}}`}, "package.json", "src/a.js"},
 		{"npm ci", files{
 			"package.json": `{"scripts": {"postinstall": "npm run fix:all", "prefix:all": "node tools/fix.js", "lint": "eslint src"},
 				"dependencies": {"a": "file:local/a"}}`,

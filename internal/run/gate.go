@@ -28,6 +28,8 @@ type Gate struct {
 
 	// CheckOutput lists, sorted, the new files that green checks write. They are never committed.
 	CheckOutput []string `json:"byproducts,omitempty"`
+	// FormerOutput is the part of CheckOutput that the last green checks no longer wrote.
+	FormerOutput []string `json:"former_output,omitempty"`
 	// Appearances counts how often each file or folder has appeared while setup or the checks ran.
 	Appearances map[string]int `json:"appearances,omitempty"`
 	// BaseOutput lists, sorted, the files that git does not ignore and that setup or the checks write even without the change.
@@ -138,6 +140,8 @@ func (c Checked) applyTo(s *state) error {
 type CommandsWrote struct {
 	// Appeared has files and folders; CheckOutput and BaseOutput are as in Gate.
 	Appeared, CheckOutput, BaseOutput []string
+	// IsWhole says that CheckOutput is all that the head's checks write.
+	IsWhole bool
 }
 
 func (c CommandsWrote) applyTo(s *state) error {
@@ -149,6 +153,9 @@ func (c CommandsWrote) applyTo(s *state) error {
 		gate.Appearances[name]++
 	}
 	gate.CheckOutput = union(gate.CheckOutput, c.CheckOutput)
+	if c.IsWhole {
+		gate.FormerOutput = slices.DeleteFunc(slices.Clone(gate.CheckOutput), func(name string) bool { return slices.Contains(c.CheckOutput, name) })
+	}
 	gate.BaseOutput = union(gate.BaseOutput, c.BaseOutput)
 	return nil
 }
@@ -159,8 +166,10 @@ func (r Run) Output() CommandsWrote {
 	return CommandsWrote{Appeared: slices.Sorted(maps.Keys(gate.Appearances)), CheckOutput: gate.CheckOutput, BaseOutput: gate.BaseOutput}
 }
 
-// OutputOnceMerged is Output for a run whose base is this one's head. The files that this one has changed are output no longer.
+// OutputOnceMerged is Output for a run whose base is this one's head. The files that this one has changed are output no longer,
+// nor are those that its checks have ceased to write.
 func (r Run) OutputOnceMerged(changed []string) CommandsWrote {
+	changed = slices.Concat(changed, r.s.Gate.FormerOutput)
 	unchanged := func(names []string) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(changed, name) })
 	}

@@ -56,7 +56,8 @@ func keyOf(ctx context.Context, repo git.Repo, current run.Run, commit git.ID, c
 func (b *BaseChecks) Learn(ctx context.Context, repo git.Repo, merged run.Run) {
 	gate := merged.Gate()
 	commands := merged.Commands()
-	if b == nil || gate.CheckedAt == "" || !allPassed(commands.Checks, gate.Checks) {
+	b.doubtRed(gate.Checks)
+	if gate.CheckedAt == "" || !allPassed(commands.Checks, gate.Checks) {
 		return
 	}
 	key, err := keyOf(ctx, repo, merged, gate.CheckedAt, commands)
@@ -72,6 +73,16 @@ func (b *BaseChecks) Learn(ctx context.Context, repo git.Repo, merged run.Run) {
 		return
 	}
 	b.remember(key, baseReport{checks: gate.Checks, wrote: wrote})
+}
+
+// doubtRed forgets a base on which one of these checks was red, if that has now passed: it may have been a passing fault.
+func (b *BaseChecks) doubtRed(checks []result.Check) {
+	hasPassed := func(red result.Check) bool {
+		return slices.ContainsFunc(checks, func(check result.Check) bool { return check.Passed && check.Command == red.Command })
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.known = slices.DeleteFunc(b.known, func(known knownBase) bool { return slices.ContainsFunc(run.Red(known.report.checks), hasPassed) })
 }
 
 func allPassed(commands []string, checks []result.Check) bool {

@@ -139,8 +139,11 @@ func (w *Workspace) runCheck(ctx context.Context, t *try, command string, env []
 	return err
 }
 
-// takeTurn waits no longer than one check may take, since the other run may be suspended.
+// takeTurn has a second try wait no longer than one check may take, since the other run may be suspended.
 func (w *Workspace) takeTurn(ctx context.Context, isAlone bool) (*store.Turn, error) {
+	if w.run().Config().SerialChecks {
+		return w.set.Turns.BeginCheckAlone(ctx)
+	}
 	if isAlone {
 		waiting, stop := proc.WithTimeout(ctx, w.run().Config().CheckTimeout.Duration)
 		defer stop()

@@ -107,7 +107,8 @@ func (w *Workspace) recordOutput(commit git.ID, output []string, edits []git.Edi
 	if commit == w.run().Origin() {
 		wrote.BaseOutput = slices.DeleteFunc(allStorable(git.EditedPaths(edits)), project.IsLitter)
 	}
-	if len(wrote.CheckOutput)+len(wrote.BaseOutput) == 0 {
+	wrote.IsWhole = passed && w.branch != "" && len(w.run().Gate().CheckOutput) > 0
+	if len(wrote.CheckOutput)+len(wrote.BaseOutput) == 0 && !wrote.IsWhole {
 		return nil
 	}
 	return w.set.Journal.Apply(wrote)
