@@ -20,4 +20,5 @@ linters:
 formatters:
   enable: [gofmt]
 run:
+  build-tags: [clis]
   allow-parallel-runners: true

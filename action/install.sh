@@ -3,8 +3,8 @@
 # Nothing here runs in the checkout, where go and npm would obey the pull request's go.work and .npmrc.
 set -euo pipefail
 
-claude=@anthropic-ai/claude-code@2.1.328
-codex=@openai/codex@0.169.0
+claude=@anthropic-ai/claude-code@2.1.358
+codex=@openai/codex@0.177.3
 
 install_clis=${INPUT_INSTALL_CLIS:-true}
 if [[ $install_clis != true && $install_clis != false ]]; then

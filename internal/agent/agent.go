@@ -1,4 +1,4 @@
-// Package agent is the one interface behind which Claude Code, Codex and any other program work.
+// Package agent is the one interface behind which Claude Code, Codex, Gemini CLI and any other program work.
 package agent
 
 import (
@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"twofold/internal/config"
 	"twofold/internal/fault"
 	"twofold/internal/protocol"
 )
@@ -15,8 +16,8 @@ type Agent interface {
 	// Call starts the program once and does not retry. It returns the usage it saw even with an error.
 	// A failure is an *Error, or the context's error if that ended the call.
 	Call(ctx context.Context, request Request) (Response, error)
-	// Inspect says, without a model call, whether calls with up to this access can work.
-	Inspect(ctx context.Context, access Access) Health
+	// Inspect says, without a model call, whether calls with up to this access can work. Outside a repository, that is empty.
+	Inspect(ctx context.Context, access Access, repository Repository) Health
 	Capabilities() Capabilities
 }
 
@@ -30,6 +31,12 @@ type Capabilities struct {
 	SharesPromptCache bool
 	// SubAgents says that the agent can hand work to Request.SubAgents.
 	SubAgents bool
+	// OnlyReads says that a call with more access is refused, since it could not be confined.
+	OnlyReads bool
+	// Unpriced says that no call will report dollars.
+	Unpriced bool
+	// IgnoresPorts says that a host in Request.Network is open on every port.
+	IgnoresPorts bool
 }
 
 // Tidier is an Agent whose program leaves empty entries in the user's repository.
@@ -50,12 +57,6 @@ const (
 	// Write also edits the directory, and nothing outside it.
 	Write
 )
-
-// Repository is the user's side of a worktree, which no call may write.
-type Repository struct {
-	Checkout string
-	GitDir   string // the common git directory
-}
 
 // Cache is a directory that an agent's commands may write, and the variables that send build tools there.
 type Cache struct {
@@ -91,12 +92,18 @@ type Request struct {
 	// ReadDirs are further directories that the call may read but not write.
 	ReadDirs  []string
 	SubAgents []SubAgent
+	// Network lists the hosts that sandboxed commands may reach.
+	Network []config.Host
+	// Session is set only for a SessionKeeper, and only if the call may have to go on later.
+	Session *Session
 	// Scratch is an empty private directory outside the repository. The caller removes it.
 	Scratch string
 	// Log takes the program's raw output, with keys already blanked. It is safe for concurrent use, and never fails.
 	Log io.Writer
 	// Progress is told of every sign of life from the model, the first as soon as a response begins.
 	Progress func(Progress)
+	// Retrying is told whenever the program itself waits to repeat a request. The failure is Unavailable, and has Until.
+	Retrying func(*Error)
 }
 
 // StrictSchema is the answer's JSON Schema, with every key required.
@@ -135,6 +142,9 @@ type Health struct {
 	// Billing says what will be billed, such as "the API key in ANTHROPIC_API_KEY, not your subscription". It may be empty.
 	Billing string
 }
+
+// LoginCheck names the check that an agent comes to only once its program and its settings are in order.
+const LoginCheck = "login"
 
 // Check is one thing that was looked at, such as "version", "login" or "sandbox".
 type Check struct {

@@ -16,8 +16,10 @@ type Class int
 const (
 	// Fatal cannot succeed until a person applies the cure.
 	Fatal Class = iota
-	// Transient may succeed after a short pause.
+	// Transient is the program's own trouble, which gets a few more tries.
 	Transient
+	// Unavailable is the provider's or the network's, which is waited out for as long as the user allows.
+	Unavailable
 	// Limited may succeed from Error.Until on.
 	Limited
 )
@@ -26,9 +28,10 @@ const (
 type Error struct {
 	Class Class
 	Fault *fault.Error
+	// Until is the earliest time for another try, where the provider has named one.
 	Until time.Time
-	// Retries counts the tries that the program itself had already repeated.
-	Retries int
+	// Likely is a guess at the pause that the provider has asked for, where the program does not pass it on.
+	Likely time.Duration
 }
 
 func (e *Error) Error() string { return e.Fault.Message }

@@ -3,8 +3,11 @@ package calls
 import (
 	"context"
 	"errors"
+	"fmt"
+	"sync/atomic"
 	"time"
 
+	"twofold/internal/agent"
 	"twofold/internal/event"
 	"twofold/internal/fault"
 	"twofold/internal/prompt"
@@ -22,6 +25,10 @@ type liveCall struct {
 	log      *store.Log
 	// used is the usage of all tries; uncounted, the part that is not in the state yet.
 	used, uncounted protocol.Usage
+	session         store.Session
+	retries         agent.Retries
+	// idleUntil is the end of the program's own latest pause, in Unix nanoseconds.
+	idleUntil atomic.Int64
 }
 
 func (c *liveCall) dir() store.CallDir { return c.Journal.CallDir(c.question.Key) }
@@ -52,8 +59,10 @@ func (c *liveCall) obtain(ctx context.Context, validate func(raw []byte) error) 
 		answer := protocol.Unfence(c.Secrets.Bytes(response.Answer))
 		invalid := validate(answer)
 		if invalid == nil {
+			defer c.endSession(ctx)
 			return c.dir().Finish(store.Receipt{Seat: c.question.Seat, Question: c.hash, Usage: response.Usage, Answer: answer})
 		}
+		c.endSession(ctx)
 		if askedAgain {
 			return fault.New(fault.Answer, "no usable answer in two tries: "+text.Line(invalid.Error(), 400),
 				"`twofold logs "+c.Journal.Run().ID()+"` shows what it said; `twofold resume` asks again")
@@ -84,6 +93,18 @@ func (c *liveCall) end(err error) error {
 	} else if err != nil {
 		failure = text.Line(err.Error(), 300)
 	}
+	if c.used.UnpricedTokens > 0 && err == nil && c.used.USD == 0 {
+		c.warnOfUnpriced()
+	}
 	c.Journal.Emit(event.Ended{Job: c.question.Key, Usage: c.used, Failure: failure})
 	return c.record(run.CallEnded{Key: c.question.Key, Usage: c.uncounted, Failure: failure, At: time.Now()})
+}
+
+// warnOfUnpriced is for an agent that was expected to report dollars. The others were named before the first call.
+func (c *liveCall) warnOfUnpriced() {
+	seat := c.question.Seat
+	settings := c.Journal.Run().Config()
+	if settings.Budget > 0 && !c.Capabilities(seat).Unpriced {
+		c.Journal.Warn(fmt.Sprintf("The budget does not count %s, which reported tokens and no price. --max-calls bounds every seat.", seat))
+	}
 }

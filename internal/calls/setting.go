@@ -33,6 +33,6 @@ func SettingOf(ctx context.Context, repo git.Repo, current run.Run, kind protoco
 	return prompt.Setting{
 		Task: current.Task(), Intent: current.Intent(), Type: kind, Decisions: current.Decisions(),
 		Revisions: current.Revisions(), Follows: current.Follows(), Assumptions: current.Assumptions(), Relock: current.PossibleCommands().Relock,
-		Conventions: found.General, UnsentRules: found.Unsent, ReviewRules: found.Review,
+		Conventions: found.General, UnsentRules: found.Unsent, ReviewRules: found.Review, Network: current.Config().Network,
 	}, found.Warnings
 }

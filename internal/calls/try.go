@@ -13,72 +13,32 @@ import (
 	"twofold/internal/fault"
 	"twofold/internal/proc"
 	"twofold/internal/project"
-	"twofold/internal/run"
+	"twofold/internal/prompt"
 	"twofold/internal/safefile"
 	"twofold/internal/text"
 )
 
-// persist tries the call until it completes or cannot, waiting out backoffs and usage limits.
-func (c *liveCall) persist(ctx context.Context) (agent.Response, error) {
-	name := c.question.Seat.Agent()
-	var retries agent.Retries
-	for {
-		if err := c.waitOutLimit(ctx, name); err != nil {
-			return agent.Response{}, err
-		}
-		response, failure := c.try(ctx)
-		c.used = c.used.Plus(response.Usage)
-		c.uncounted = c.uncounted.Plus(response.Usage)
-		pause, again := retries.After(failure, time.Now())
-		if !again {
-			return response, failure
-		}
-		if err := c.pause(ctx, pause, failure); err != nil {
-			return response, err
-		}
+// tryInSession goes on where an earlier try was cut off, and starts afresh if that fails.
+func (c *liveCall) tryInSession(ctx context.Context) (agent.Response, error) {
+	session := c.openSession(ctx)
+	if session == nil || session.ID == "" {
+		return c.try(ctx, session)
 	}
-}
-
-// waitOutLimit goes by what any call of the run, or of its queue, has been told. Beginning the call has brought the purse up to date.
-func (c *liveCall) waitOutLimit(ctx context.Context, agent string) error {
-	until := c.purse().limitedUntil(agent)
-	if time.Until(until) > 0 && c.BeforeLongWait != nil {
-		c.BeforeLongWait()
+	c.Journal.Say(c.question.Label + ": going on in the session that was cut off")
+	response, failure := c.try(ctx, session)
+	if !blamesSession(failure) {
+		return response, failure
 	}
-	return c.wait(ctx, until, agent+"'s usage limit")
-}
-
-// pause puts a usage limit on record, where the agent's other calls and a later process find it too.
-func (c *liveCall) pause(ctx context.Context, pause agent.Pause, cause error) error {
-	if pause.Limited {
-		return c.charge(run.LimitHit{Agent: c.question.Seat.Agent(), Until: pause.Until})
-	}
+	c.Journal.Say(c.question.Label + ": starting afresh, since " + text.Line(failure.Error(), 200))
+	c.endSession(ctx)
 	if err := c.charge(); err != nil {
-		return err
+		return response, err
 	}
-	return c.wait(ctx, pause.Until, text.Line(cause.Error(), 120))
-}
-
-// wait goes by the wall clock, which unlike a timer keeps running while a laptop sleeps.
-func (c *liveCall) wait(ctx context.Context, until time.Time, reason string) error {
-	until = until.Round(0)
-	if time.Until(until) <= 0 {
-		return nil
-	}
-	c.Journal.Emit(event.Waiting{Job: c.question.Key, Until: until, Reason: reason})
-	for time.Until(until) > 0 {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(min(time.Until(until), 10*time.Second)):
-		}
-	}
-	c.Journal.Emit(event.Progressed{Job: c.question.Key, Activity: "trying again"})
-	return c.allows(c.question.Key)
+	return c.try(ctx, c.openSession(ctx))
 }
 
 // try starts the agent once.
-func (c *liveCall) try(ctx context.Context) (response agent.Response, err error) {
+func (c *liveCall) try(ctx context.Context, session *agent.Session) (response agent.Response, err error) {
 	current := c.Journal.Run()
 	if err := errors.Join(os.MkdirAll(current.ScratchDir(), safefile.DirMode), os.MkdirAll(current.CacheDir(), safefile.DirMode)); err != nil {
 		return response, err
@@ -90,15 +50,14 @@ func (c *liveCall) try(ctx context.Context) (response agent.Response, err error)
 	}
 	defer os.RemoveAll(scratch)
 	timeout := current.Config().CallTimeout.Duration
-	limited, cancel := proc.WithTimeout(ctx, timeout)
+	c.idleUntil.Store(0)
+	timed, cancel := proc.WithTimeoutExcept(ctx, timeout, c.isIdle)
 	defer cancel()
+	limited, abandon := context.WithCancelCause(timed)
+	defer abandon(nil)
+	request := c.request(scratch, session)
+	request.Retrying = func(outage *agent.Error) { c.retrying(outage, abandon) }
 	q := c.question
-	request := agent.Request{
-		Role: q.Role, Model: q.Seat.Model(), Access: q.access(), Dir: q.In.Dir(),
-		Shared: q.Shared.Text, Prompt: q.Prompt.Text, Input: q.Input, ReadDirs: q.ReadDirs, SubAgents: q.SubAgents,
-		Repository: c.repository(), Cache: agent.Cache{Dir: current.CacheDir(), Env: project.CacheEnv(current.CacheDir())},
-		Scratch: scratch, Log: c.log, Progress: c.progress,
-	}
 	err = q.In.Lend(ctx, request.Access, func(env []string) (failure error) {
 		// A sandbox keeps the agent from the user's git files, and from the trace too.
 		if !c.Capabilities(q.Seat).Confined {
@@ -107,14 +66,40 @@ func (c *liveCall) try(ctx context.Context) (response agent.Response, err error)
 		response, failure = c.Agents[q.Seat.Agent()].Call(limited, request)
 		return failure
 	})
-	if err != nil && ctx.Err() == nil && limited.Err() != nil {
-		err = fault.New(fault.Timeout, fmt.Sprintf("timed out: no answer within %s", timeout),
+	c.used = c.used.Plus(response.Usage)
+	c.uncounted = c.uncounted.Plus(response.Usage)
+	switch {
+	case err == nil || ctx.Err() != nil || limited.Err() == nil:
+		return response, err
+	case errors.Is(context.Cause(limited), proc.ErrTimeout):
+		return response, fault.New(fault.Timeout, fmt.Sprintf("timed out: no answer within %s", timeout),
 			"`twofold resume` tries again; to allow more time, raise call_timeout and add --reconfigure")
 	}
-	return response, err
+	return response, context.Cause(limited)
+}
+
+func (c *liveCall) request(scratch string, session *agent.Session) agent.Request {
+	current := c.Journal.Run()
+	q := c.question
+	request := agent.Request{
+		Role: q.Role, Model: q.Seat.Model(), Access: q.access(), Dir: q.In.Dir(),
+		Shared: q.Shared.Text, Prompt: q.Prompt.Text, Input: q.Input, ReadDirs: q.ReadDirs, SubAgents: q.SubAgents,
+		Repository: c.repository(), Cache: agent.Cache{Dir: current.CacheDir(), Env: project.CacheEnv(current.CacheDir())},
+		Session: session, Scratch: scratch, Log: c.log, Progress: c.progress,
+	}
+	if request.Access == agent.Write {
+		request.Network = current.Config().Network
+	}
+	if request.ResumedID() != "" {
+		request.Shared = ""
+		request.Prompt = prompt.GoOn
+	}
+	return request
 }
 
 func (c *liveCall) progress(progress agent.Progress) {
+	c.retries.Recovered(time.Now())
+	c.noteSessionBegan()
 	if c.question.OnLife != nil {
 		c.question.OnLife()
 	}
@@ -122,7 +107,7 @@ func (c *liveCall) progress(progress agent.Progress) {
 }
 
 func (c *Caller) repository() agent.Repository {
-	return agent.Repository{Checkout: c.Repo.Path, GitDir: c.Repo.CommonDir}
+	return RepositoryOf(c.Repo, c.Journal.Run().Trusted())
 }
 
 // Tidy has the agents that the run called remove what they leave in the user's repository. No call may be running there.

@@ -37,7 +37,9 @@ type stub struct {
 	confined bool
 }
 
-func (a *stub) Inspect(context.Context, agent.Access) agent.Health { return agent.Health{} }
+func (a *stub) Inspect(context.Context, agent.Access, agent.Repository) agent.Health {
+	return agent.Health{}
+}
 
 func (a *stub) Capabilities() agent.Capabilities { return agent.Capabilities{Confined: a.confined} }
 

@@ -14,23 +14,26 @@ func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "init",
 		Short:   "Write a short .twofold.toml from what is detected in the project",
-		Long:    "Write a commented .twofold.toml with the detected checks and set-up. No file is needed\nto run; this one is a start for changing them.",
+		Long:    "Write a commented .twofold.toml with the detected checks and set-up, and the [roles] for\nthe agent CLIs that are installed and logged in. No file is needed to run; this one is a\nstart for changing them.",
 		Example: "  twofold init",
 		Args:    cobra.NoArgs,
 		RunE: a.reading(func(ctx context.Context, project pipeline.Project, _ []string) error {
-			path, units, err := project.Init(ctx)
+			made, err := project.Init(ctx)
+			path := made.Path
+			units := made.Units
 			detected := units.Commands()
 			switch {
 			case err != nil:
 				return err
 			case a.json:
 				return printJSON(a.terminal.Out, struct {
-					Version int      `json:"version"`
-					Path    string   `json:"path"`
-					Checks  []string `json:"checks"`
-					Setup   []string `json:"setup"`
-					Relock  []string `json:"relock"`
-				}{result.Version, path, append([]string{}, detected.Checks...), append([]string{}, detected.Setup...), append([]string{}, detected.Relock...)})
+					Version int               `json:"version"`
+					Path    string            `json:"path"`
+					Checks  []string          `json:"checks"`
+					Setup   []string          `json:"setup"`
+					Relock  []string          `json:"relock"`
+					Seating *pipeline.Seating `json:"seating,omitempty"`
+				}{result.Version, path, append([]string{}, detected.Checks...), append([]string{}, detected.Setup...), append([]string{}, detected.Relock...), made.Seating})
 			case len(detected.Checks) == 0:
 				a.say("Wrote " + path + ". No checks were detected: add the command that runs your tests.")
 			case units.HasNestedChecks():
@@ -38,6 +41,7 @@ func (a *app) initCommand() *cobra.Command {
 			default:
 				a.say("Wrote " + path + ", with the checks: " + strings.Join(detected.Checks, "; "))
 			}
+			a.saySeating(made.Seating, "The file seats them, since a run would otherwise call one that is not:")
 			return nil
 		}),
 	}

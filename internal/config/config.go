@@ -35,11 +35,15 @@ type Config struct {
 	CheckTimeout  Duration          `toml:"check_timeout" json:"check_timeout"`
 	SerialChecks  bool              `toml:"serial_checks" json:"serial_checks,omitempty"`
 	Roles         Roles             `toml:"roles" json:"roles"`
+	// RetryFor is nil in the first release's runs, which stands for its default.
+	RetryFor *Duration `toml:"retry_for" json:"retry_for,omitempty"`
+	// Network lists the hosts that a sandboxed coder may reach.
+	Network []Host `toml:"network" json:"network,omitempty"`
 	// Signoff is nil when it follows git's format.signOff.
 	Signoff *bool `toml:"signoff" json:"signoff,omitempty"`
 	// Skills names the skill that guides the fixes of each type of review.
 	Skills map[protocol.TargetType]string `toml:"skills" json:"skills,omitempty"`
-	// Agents always holds "claude" and "codex".
+	// Agents holds each of CLIKinds under its own name. The first release's runs lack "gemini".
 	Agents map[string]Agent `toml:"agents" json:"agents"`
 }
 
@@ -51,36 +55,14 @@ func (c Config) Team() []protocol.Focus {
 	return c.Focus
 }
 
-// Roles says who does what. Reviewers has two seats: the first side and the second.
-type Roles struct {
-	Planner   Seat   `toml:"planner" json:"planner"`
-	Coder     Seat   `toml:"coder" json:"coder"`
-	QA        Seat   `toml:"qa" json:"qa"`
-	Fixer     Seat   `toml:"fixer" json:"fixer"`
-	Reviewers []Seat `toml:"reviewers" json:"reviewers"`
-}
+const defaultRetryFor = 15 * time.Minute
 
-// AgentKind names the adapter that drives an agent.
-type AgentKind string
-
-// The adapters.
-const (
-	KindClaude  AgentKind = "claude"
-	KindCodex   AgentKind = "codex"
-	KindCommand AgentKind = "command"
-)
-
-// Agent says how to start one agent.
-type Agent struct {
-	Kind AgentKind `toml:"kind" json:"kind"`
-	// Command is never empty: for the CLIs it defaults to their usual name.
-	Command []string `toml:"command" json:"command"`
-	Args    []string `toml:"args" json:"args,omitempty"`
-	// Env may hold keys, so it is never stored with a run.
-	Env    map[string]string `toml:"env" json:"-"`
-	Effort string            `toml:"effort" json:"effort,omitempty"`
-	// SubAgents gives a Codex reviewer the team's areas as roles. Nil means true.
-	SubAgents *bool `toml:"sub_agents" json:"sub_agents,omitempty"`
+// Patience is how long a call goes on trying while its provider does not answer.
+func (c Config) Patience() time.Duration {
+	if c.RetryFor == nil {
+		return defaultRetryFor
+	}
+	return c.RetryFor.Duration
 }
 
 // Duration is a time.Duration that is written as "30m".

@@ -32,19 +32,21 @@ var tables = map[string]map[string]shape{
 		"fix_minor": aBoolean, "prove": aBoolean, "builtin_skills": aBoolean, "sandbox": aBoolean, "serial_checks": aBoolean,
 		"call_timeout": aDuration, "check_timeout": aDuration, "roles": aTable, "agents": aTable, "skills": aTable,
 		"commit_prefix": aString, "signoff": aBoolean, "quick": aBoolean, "ask_from": aString, "deliver": aString, "forge": aTable,
+		"retry_for": aDuration, "network": aList,
 	},
 	"roles":  {"planner": aString, "coder": aString, "qa": aString, "fixer": aString, "reviewers": aList},
 	"skills": {"code": aString, "plan": aString, "architecture": aString, "design": aString},
 	"forge":  {"kind": aString, "host": aString},
 	"agents": {"*": aTable},
 	"agents.*": {
-		"kind": aString, "command": aList, "args": aList, "env": aTable, "effort": aString, "sub_agents": aBoolean,
+		"kind": aString, "command": aList, "args": aList, "env": aTable, "effort": aString, "sub_agents": aBoolean, "price": aTable,
 	},
-	"agents.*.env": {"*": aString},
+	"agents.*.env":   {"*": aString},
+	"agents.*.price": {"input": aNumber, "cached": aNumber, "output": aNumber},
 }
 
 // userOnly are the keys that choose what runs with the user's logins.
-var userOnly = []string{"agents", "sandbox", "notify", "forge"}
+var userOnly = []string{"agents", "sandbox", "notify", "forge", "retry_for", "network"}
 
 // An agent's name becomes part of file names.
 var chosenName = regexp.MustCompile(`^\w[\w-]{0,127}$`)

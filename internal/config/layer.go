@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -83,24 +82,6 @@ func (l *layer) apply(c *Config, seen origins) error {
 		c.Skills = skills
 	}
 	return nil
-}
-
-// over fills what a leaves unset from weaker.
-func (a Agent) over(weaker Agent) Agent {
-	a.Kind = cmp.Or(a.Kind, weaker.Kind)
-	a.Effort = cmp.Or(a.Effort, weaker.Effort)
-	a.SubAgents = cmp.Or(a.SubAgents, weaker.SubAgents)
-	if a.Command == nil {
-		a.Command = weaker.Command
-	}
-	if a.Args == nil {
-		a.Args = weaker.Args
-	}
-	if weaker.Env != nil {
-		maps.Copy(weaker.Env, a.Env)
-		a.Env = weaker.Env
-	}
-	return a
 }
 
 // scan checks every key up to the first syntax error, which it leaves to the decoder.

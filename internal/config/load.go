@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -58,24 +59,22 @@ func defaultsWithoutAgents() Config {
 		Rounds: 3, QARetries: 2, Jobs: 4, AskFrom: protocol.Medium, Deliver: DeliverMerge,
 		Prove: true, BuiltinSkills: true, Sandbox: true,
 		CallTimeout: Duration{30 * time.Minute}, CheckTimeout: Duration{30 * time.Minute},
-		Roles: Roles{
-			Planner: "claude:opus", Coder: "claude:sonnet", QA: "claude:sonnet", Fixer: "claude:sonnet",
-			Reviewers: []Seat{"claude:opus", "codex"},
-		},
-		Agents: map[string]Agent{},
+		RetryFor: &Duration{defaultRetryFor},
+		Roles:    RolesFor(KindClaude, KindCodex),
+		Agents:   map[string]Agent{},
 	}
 }
 
 // completeAgents comes after the files, since the default command depends on the kind that they leave.
 func (c *Config) completeAgents() {
-	for _, kind := range []AgentKind{KindClaude, KindCodex} {
+	for _, kind := range CLIKinds {
 		if builtin := c.Agents[string(kind)]; builtin.Kind == "" {
 			builtin.Kind = kind
 			c.Agents[string(kind)] = builtin
 		}
 	}
 	for name, agent := range c.Agents {
-		if agent.Command == nil && (agent.Kind == KindClaude || agent.Kind == KindCodex) {
+		if agent.Command == nil && slices.Contains(CLIKinds, agent.Kind) {
 			agent.Command = []string{string(agent.Kind)}
 			c.Agents[name] = agent
 		}
@@ -132,6 +131,9 @@ func (c *Config) foldCase() {
 	c.AskFrom = lower(c.AskFrom)
 	c.Deliver = lower(c.Deliver)
 	c.Forge = Forge{Kind: lower(c.Forge.Kind), Host: lower(c.Forge.Host)}
+	for i, host := range c.Network {
+		c.Network[i] = lower(host)
+	}
 }
 
 func lower[S ~string](word S) S { return S(strings.ToLower(string(word))) }

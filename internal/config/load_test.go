@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"twofold/internal/fault"
+	"twofold/internal/protocol"
 )
 
 func file(t *testing.T, content string) string {
@@ -70,6 +72,7 @@ func wantError(t *testing.T, sources Sources, want string) {
 func TestARepositoryCannotChooseWhatRuns(t *testing.T) {
 	for _, content := range []string{
 		"sandbox = true", "notify = ''", "[agents]", "[agents.claude]\nargs = []", "agents.x.kind = 'claude'", "agents = {}", `"\u0073andbox" = false`,
+		"network = []", "retry_for = '1m'",
 	} {
 		wantError(t, Sources{Repository: content}, "is not allowed in a repository's file")
 	}
@@ -78,40 +81,48 @@ func TestARepositoryCannotChooseWhatRuns(t *testing.T) {
 
 func TestErrorsGiveTheLineAndTheCure(t *testing.T) {
 	for content, want := range map[string]string{
-		"\n\nround = 2":                       "c.toml:3: unknown key `round` | did you mean `rounds`?",
-		"qa-retries = 2":                      "did you mean `qa_retries`?",
-		"[roles]\nrounds = 2":                 ":2: unknown key `roles.rounds` | move `rounds` above",
-		"coder = 'codex'":                     "under [roles]",
-		"roles = {\ncodr = 'x'}":              ":2: unknown key `roles.codr`",
-		"rounds.x = 1":                        "not a table",
-		"[[roles]]":                           "must be a table",
-		"checks = 'make'":                     "must be a list of strings",
-		"checks = [' ']":                      "no command",
-		"call_timeout = 30":                   `call_timeout = "30m"`,
-		"check_timeout = '0s'":                "above zero",
-		"\nrounds = 0":                        ":2: `rounds` is 0 | give a number from 1 to 100",
-		"jobs = 65":                           "1 to 64",
-		"qa_retries = -1":                     "0 to 100",
-		"budget = nan":                        "US dollars",
-		"jobs = 1\njobs = 2":                  "c.toml:2: ",
-		"\nnotify = “x”":                      "c.toml:2: ",
-		"focus = ['secruity']":                "did you mean `security`?",
-		"focus = ['tests', 'tests']":          "twice",
-		"focus = []":                          "is empty",
-		"copy = ['a/../../b']":                "outside",
-		"copy = ['./.env']":                   "matches nothing",
-		"[roles]\nreviewers = ['codex']":      ":2: `roles.reviewers` needs exactly two",
-		"[roles]\nqa = 'cluade:opus'":         "did you mean `claude`?",
-		"[roles]\nqa = 'claude:--flag'":       "names the model",
-		"\n[agents.x]\ncommand = ['x']":       ":2: `agents.x` has no `kind`",
-		"\n[agents.x]\nkind = 'command'":      ":2: `agents.x.command` names no program",
-		"[agents.x]\nkind = 'Codex'":          "did you mean `codex`?",
-		"[agents.'../x']":                     "cannot be a name",
-		"[agents.first]\nkind = 'codex'":      "name of a side",
-		"[agents.claude]\nsub_agents = false": "only to",
-		"[agents.codex]\neffort = 'a\"b'":     "give a level",
-		"[agents.codex]\nenv = {A = 1}":       "must be a string",
-		strings.Repeat("#", MaxBytes) + "\n":  "256 KiB",
+		"\n\nround = 2":                "c.toml:3: unknown key `round` | did you mean `rounds`?",
+		"qa-retries = 2":               "did you mean `qa_retries`?",
+		"[roles]\nrounds = 2":          ":2: unknown key `roles.rounds` | move `rounds` above",
+		"coder = 'codex'":              "under [roles]",
+		"roles = {\ncodr = 'x'}":       ":2: unknown key `roles.codr`",
+		"rounds.x = 1":                 "not a table",
+		"[[roles]]":                    "must be a table",
+		"checks = 'make'":              "must be a list of strings",
+		"checks = [' ']":               "no command",
+		"call_timeout = 30":            `call_timeout = "30m"`,
+		"check_timeout = '0s'":         "above zero",
+		"\nrounds = 0":                 ":2: `rounds` is 0 | give a number from 1 to 100",
+		"retry_for = '-1s'":            `from "0s" to "24h"`,
+		"network = ['https://a.test']": "no scheme or path",
+		"network = ['*']":              "is no host",
+		"network = ['a.test:70000']":   "is no host",
+		"agents.codex.price.input = 1": "needs both",
+		"agents.codex.price = {input = -1, output = 1}": "holds -1",
+		"agents.codex.price.inptu = 1":                  "did you mean `input`?",
+		"agents.gemini.effort = 'high'":                 "does not apply",
+		"jobs = 65":                                     "1 to 64",
+		"qa_retries = -1":                               "0 to 100",
+		"budget = nan":                                  "US dollars",
+		"jobs = 1\njobs = 2":                            "c.toml:2: ",
+		"\nnotify = “x”":                                "c.toml:2: ",
+		"focus = ['secruity']":                          "did you mean `security`?",
+		"focus = ['tests', 'tests']":                    "twice",
+		"focus = []":                                    "is empty",
+		"copy = ['a/../../b']":                          "outside",
+		"copy = ['./.env']":                             "matches nothing",
+		"[roles]\nreviewers = ['codex']":                ":2: `roles.reviewers` needs exactly two",
+		"[roles]\nqa = 'cluade:opus'":                   "did you mean `claude`?",
+		"[roles]\nqa = 'claude:--flag'":                 "names the model",
+		"\n[agents.x]\ncommand = ['x']":                 ":2: `agents.x` has no `kind`",
+		"\n[agents.x]\nkind = 'command'":                ":2: `agents.x.command` names no program",
+		"[agents.x]\nkind = 'Codex'":                    "did you mean `codex`?",
+		"[agents.'../x']":                               "cannot be a name",
+		"[agents.first]\nkind = 'codex'":                "name of a side",
+		"[agents.claude]\nsub_agents = false":           "only to",
+		"[agents.codex]\neffort = 'a\"b'":               "give a level",
+		"[agents.codex]\nenv = {A = 1}":                 "must be a string",
+		strings.Repeat("#", MaxBytes) + "\n":            "256 KiB",
 	} {
 		wantError(t, Sources{Explicit: file(t, content)}, want)
 	}
@@ -159,16 +170,42 @@ func TestUserFile(t *testing.T) {
 
 func TestTemplateLoadsBack(t *testing.T) {
 	checks := []string{`say "a\b" 100%`, "two\nlines\a\x7f é"}
-	if c := load(t, Sources{Repository: Template(Detected{Checks: checks})}); !slices.Equal(c.Checks, checks) || c.Setup != nil {
+	if c := load(t, Sources{Repository: Template(Detected{Checks: checks, Roles: Default().Roles})}); !slices.Equal(c.Checks, checks) || c.Setup != nil {
 		t.Errorf("got %+v", c)
 	}
 	var uncommented []string
-	for line := range strings.Lines(Template(Detected{})) {
+	for line := range strings.Lines(Template(Detected{Roles: Default().Roles})) {
 		if strings.Contains(line, " = ") || strings.Contains(line, "[roles]") {
 			uncommented = append(uncommented, strings.TrimPrefix(line, "# "))
 		}
 	}
 	if c := load(t, Sources{Repository: strings.Join(uncommented, "")}); c.Budget != 20 {
 		t.Errorf("got %+v", c)
+	}
+}
+
+func TestTheTemplateSeatsAnyCLIs(t *testing.T) {
+	for want, usable := range map[string][]AgentKind{
+		"claude:sonnet [claude:opus codex]":         {KindGemini, KindCodex, KindClaude},
+		"claude:sonnet [claude:opus gemini]":        {KindClaude, KindGemini},
+		"claude:sonnet [claude:opus claude:sonnet]": {KindClaude},
+		"codex [codex gemini]":                      {KindCodex, KindGemini},
+		"gemini [gemini gemini]":                    {KindGemini},
+	} {
+		roles := load(t, Sources{Repository: Template(Detected{Roles: RolesFor(usable...), NeedsRoles: true})}).Roles
+		if got := fmt.Sprint(roles.Coder, " ", roles.Reviewers); got != want {
+			t.Errorf("%v: got %s, want %s", usable, got, want)
+		}
+	}
+}
+
+func TestPriceLayersAndCounts(t *testing.T) {
+	c := load(t, Sources{
+		UserFile: file(t, "[agents.codex]\nprice = { input = 2, output = 10.0 }"),
+		Explicit: file(t, "agents.codex.price.output = 20"),
+	})
+	// Cached input costs as much as any, unless it has a price.
+	if got := c.Agents["codex"].Price.Of(Tokens{Input: 500_000, Cached: 500_000, Output: 100_000}); got != (protocol.Usage{USD: 4, Tokens: 1_100_000}) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -25,9 +25,8 @@ const template = `# Twofold's settings for this repository. Every key is optiona
 # quick = true                   # one reviewer on each side, not a team
 # ask_from = "high"              # list lesser disputes, and do not stop for them
 
-# [roles]                        # AGENT or AGENT:MODEL
-# coder = "claude:sonnet"
-# reviewers = ["claude:opus", "codex"]
+# Who does what: AGENT or AGENT:MODEL.
+%s
 `
 
 const nestedNote = `
@@ -42,6 +41,9 @@ const lineWidth = 100
 type Detected struct {
 	Checks, Setup, Relock []string
 	IsNested              bool
+	// Roles are written as a comment, unless NeedsRoles says that a run would fail without them.
+	Roles      Roles
+	NeedsRoles bool
 }
 
 // Template is the file that `twofold init` writes.
@@ -52,7 +54,7 @@ func Template(found Detected) string {
 		case len(commands) == 0:
 			return "# " + assignment(key, []string{example})
 		case found.IsNested:
-			return "# " + strings.ReplaceAll(assignment(key, commands), "\n", "\n# ")
+			return asComment(assignment(key, commands))
 		}
 		return assignment(key, commands)
 	}
@@ -60,9 +62,15 @@ func Template(found Detected) string {
 	if found.IsNested {
 		note = nestedNote
 	}
+	roles := strings.TrimSuffix(found.Roles.Block(), "\n")
+	if !found.NeedsRoles {
+		roles = asComment(roles)
+	}
 	return fmt.Sprintf(template, note,
-		line("checks", found.Checks, "make test"), line("setup", found.Setup, "make deps"), line("relock", found.Relock, "go mod tidy"))
+		line("checks", found.Checks, "make test"), line("setup", found.Setup, "make deps"), line("relock", found.Relock, "go mod tidy"), roles)
 }
+
+func asComment(lines string) string { return "# " + strings.ReplaceAll(lines, "\n", "\n# ") }
 
 func assignment(key string, commands []string) string {
 	quoted := make([]string, len(commands))

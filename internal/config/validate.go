@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +37,7 @@ func (c *Config) firstProblem() *problem {
 		checkRange("rounds", c.Rounds, 1, MaxRounds), checkRange("qa_retries", c.QARetries, 0, maxRetries),
 		checkRange("jobs", c.Jobs, 1, MaxJobs),
 		checkTimeout("call_timeout", c.CallTimeout), checkTimeout("check_timeout", c.CheckTimeout),
-		c.checkAgents(), c.checkRoles(),
+		checkPatience(c.Patience()), checkNetwork(c.Network), c.checkAgents(), c.checkRoles(),
 	)
 }
 
@@ -133,36 +132,18 @@ func checkTimeout(key string, timeout Duration) *problem {
 	return nil
 }
 
+func checkPatience(patience time.Duration) *problem {
+	if patience < 0 || patience > maxTimeout {
+		return wrong("retry_for", "is "+patience.String(), `give a duration from "0s" to "24h"`)
+	}
+	return nil
+}
+
 func (c *Config) checkAgents() *problem {
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		if problem := c.Agents[name].check(name); problem != nil {
 			return problem
 		}
-	}
-	return nil
-}
-
-// The CLIs add levels over time, so only the form of one is checked.
-var effortLevel = regexp.MustCompile(`^[a-z]*$`)
-
-func (a Agent) check(name string) *problem {
-	key := "agents." + name
-	kinds := []string{string(KindClaude), string(KindCodex), string(KindCommand)}
-	switch {
-	case name == "first" || name == "second":
-		return wrong(key, "takes the name of a side, which `decide --take` could not tell apart", "give the agent another name")
-	case a.Kind == "":
-		return wrong(key, "has no `kind`", `add kind = "claude", "codex" or "command"`)
-	case !slices.Contains(kinds, string(a.Kind)):
-		return wrong(key+".kind", fmt.Sprintf("is %q", a.Kind), suggest(string(a.Kind), kinds))
-	case len(a.Command) == 0 || strings.TrimSpace(a.Command[0]) == "":
-		return wrong(key+".command", "names no program", `give the program and its arguments: command = ["python3", "agent.py"]`)
-	case a.SubAgents != nil && a.Kind != KindCodex:
-		return wrong(key+".sub_agents", `applies only to kind = "codex"`, "remove it")
-	case a.Effort != "" && a.Kind == KindCommand:
-		return wrong(key+".effort", `does not apply to kind = "command"`, "remove it, and tell the program through `args` or `env`")
-	case !effortLevel.MatchString(a.Effort):
-		return wrong(key+".effort", fmt.Sprintf("is %q", a.Effort), `give a level that the CLI knows, such as "medium" or "high"`)
 	}
 	return nil
 }

@@ -46,3 +46,30 @@ func (d Dir) ListOwn(ctx context.Context) ([]string, error) {
 	slices.Sort(names)
 	return slices.Compact(names), err
 }
+
+// IsIgnoredWhole says that git ignores a file or a folder above it, and tracks nothing there, in any letter case.
+// No commit can then have put the file in place, not through a link or a submodule either.
+func (d Dir) IsIgnoredWhole(ctx context.Context, name string) (bool, error) {
+	top, _, _ := strings.Cut(name, "/")
+	tracked, err := d.fields(ctx, command("--no-literal-pathspecs", "ls-files", "-z", "--", ":(icase,literal)"+top))
+	if err != nil {
+		return false, err
+	}
+	parts := strings.Split(name, "/")
+	for i := range parts {
+		leading := strings.Join(parts[:i+1], "/")
+		if slices.ContainsFunc(tracked, func(path string) bool { return strings.EqualFold(path, leading) }) {
+			return false, nil
+		}
+		if ignored, err := d.Ignored(ctx, []string{leading}); err != nil || len(ignored) > 0 {
+			return err == nil, ctx.Err() // Git refuses to look beyond a link.
+		}
+	}
+	return false, nil
+}
+
+// IsUncommitted says that a file is new or edited. One beyond a link or in a submodule is neither.
+func (d Dir) IsUncommitted(ctx context.Context, name string) bool {
+	entries, _ := d.fields(ctx, command("status", "-z", "--untracked-files=all", "--", name))
+	return len(entries) > 0
+}

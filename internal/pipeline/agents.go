@@ -12,6 +12,7 @@ import (
 	"twofold/internal/agent"
 	"twofold/internal/agent/adapters"
 	"twofold/internal/agent/redact"
+	"twofold/internal/calls"
 	"twofold/internal/config"
 	"twofold/internal/fault"
 	"twofold/internal/run"
@@ -37,13 +38,13 @@ func secretsOf(settings config.Config) *redact.Redactor {
 }
 
 // needs gives the most access that the rest of the run may ask of each agent that it seats.
-func needs(current run.Run) map[string]agent.Access {
+func needs(current run.Run, agents map[string]agent.Agent) map[string]agent.Access {
 	settings := current.Config()
 	needed := map[string]agent.Access{}
 	need := func(seat config.Seat, access agent.Access) { needed[seat.Agent()] = max(needed[seat.Agent()], access) }
 	for _, reviewer := range settings.Roles.Reviewers {
 		need(reviewer, agent.Read)
-		if settings.Prove && len(current.PossibleCommands().Checks) > 0 {
+		if settings.Prove && len(current.PossibleCommands().Checks) > 0 && !agents[reviewer.Agent()].Capabilities().OnlyReads {
 			need(reviewer, agent.Write)
 		}
 	}
@@ -73,24 +74,55 @@ type Exam struct {
 
 const billingExam = "billing"
 
-// examineAgents looks at all the needed agents at once.
-func examineAgents(ctx context.Context, agents map[string]agent.Agent, needed map[string]agent.Access) []Exam {
-	names := slices.Sorted(maps.Keys(needed))
-	exams := make([][]Exam, len(names))
+// inspect looks at all the needed agents at once.
+func inspect(ctx context.Context, agents map[string]agent.Agent, needed map[string]agent.Access, repository agent.Repository) map[string]agent.Health {
+	found := map[string]agent.Health{}
+	var mutex sync.Mutex
 	var group sync.WaitGroup
-	for i, name := range names {
+	for name, access := range needed {
 		group.Go(func() {
-			health := agents[name].Inspect(ctx, needed[name])
-			for _, check := range health.Checks {
-				exams[i] = append(exams[i], Exam{Subject: name, Name: check.Name, Detail: check.Detail, Problem: check.Problem})
-			}
-			if health.Billing != "" {
-				exams[i] = append(exams[i], Exam{Subject: name, Name: billingExam, Detail: health.Billing})
-			}
+			health := agents[name].Inspect(ctx, access, repository)
+			mutex.Lock()
+			defer mutex.Unlock()
+			found[name] = health
 		})
 	}
 	group.Wait()
-	return slices.Concat(exams...)
+	return found
+}
+
+func examsOf(found map[string]agent.Health) (exams []Exam) {
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		for _, check := range found[name].Checks {
+			exams = append(exams, Exam{Subject: name, Name: check.Name, Detail: check.Detail, Problem: check.Problem})
+		}
+		if billing := found[name].Billing; billing != "" {
+			exams = append(exams, Exam{Subject: name, Name: billingExam, Detail: billing})
+		}
+	}
+	return exams
+}
+
+// caveats says where the settings promise more than the needed agents can keep.
+func caveats(settings config.Config, agents map[string]agent.Agent, needed map[string]agent.Access) (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(needed)) {
+		can := agents[name].Capabilities()
+		if can.Unpriced && settings.Budget > 0 {
+			lines = append(lines, fmt.Sprintf(
+				"The budget does not count %[1]s, which reports no price. Set `price` under [agents.%[1]s] in your own config file, or use --max-calls.", name))
+		}
+		for _, host := range settings.Network {
+			if can.IgnoresPorts && can.Confined && needed[name] == agent.Write && host.Name() != string(host) {
+				lines = append(lines, fmt.Sprintf("%s cannot tell ports apart, so `network` opens all of %s to its commands.", name, host.Name()))
+			}
+		}
+	}
+	return slices.Compact(lines)
+}
+
+// endSessions takes what is left of a run out of the CLIs' histories.
+func (p Project) endSessions(ctx context.Context, id string, settings config.Config) {
+	calls.EndSessions(ctx, agentsOf(settings), p.Store.CallDirs(id)...)
 }
 
 // oneVendor says so if the two sides are not rivals.

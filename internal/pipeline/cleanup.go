@@ -15,6 +15,7 @@ func (d driver) cleanUp(ctx context.Context) error {
 	if err := d.project.remember(ctx, delivered); err != nil {
 		d.owner.Warn("The memory was not updated: " + err.Error())
 	}
+	d.project.endSessions(ctx, delivered.ID(), delivered.Config())
 	if err := d.workspaces.DropOthers(ctx); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"twofold/internal/config"
 	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/proc"
@@ -57,7 +58,15 @@ func (p Project) Discard(ctx context.Context, prefix string) (Discarded, error) 
 	if err != nil {
 		return Discarded{}, err
 	}
+	p.endSessions(ctx, id, settingsOrDefault(owner))
 	return Discarded{ID: id, Head: head, KeptBranch: kept}, owner.Delete()
+}
+
+func settingsOrDefault(owner *store.Owner) config.Config {
+	if owner.Read() != nil {
+		return config.Default()
+	}
+	return owner.Run().Config()
 }
 
 // branchOf is the name that the user gave the run's branch only while that is sure to be the run's.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"twofold/internal/agent"
+	"twofold/internal/calls"
 	"twofold/internal/config"
 	"twofold/internal/fault"
 	"twofold/internal/git"
@@ -13,7 +15,7 @@ import (
 )
 
 // Doctor looks at everything that a task run in dir would need. Outside a repository it looks at the rest.
-func Doctor(ctx context.Context, dir, configFile string) []Exam {
+func Doctor(ctx context.Context, dir, configFile string) ([]Exam, *Seating) {
 	version, err := git.Version(ctx)
 	exams := []Exam{examOf("git", "version", version, err)}
 	p, outside := Open(ctx, dir, configFile)
@@ -28,18 +30,22 @@ func Doctor(ctx context.Context, dir, configFile string) []Exam {
 		settings, err = config.Load(config.Sources{UserFile: p.UserFile, Explicit: configFile})
 	}
 	if err != nil {
-		return append(exams, examOf("config", "file", "", err))
+		return append(exams, examOf("config", "file", "", err)), nil
 	}
 	anyTask, _ := run.OfTask(run.TaskOrder{}, "", "").After(run.Configured{Config: settings}) // A new run takes any settings.
+	var repository agent.Repository
 	if outside == nil {
+		repository = p.checkout(ctx)
 		anyTask, err = p.withCheckoutsProjects(ctx, anyTask)
 		if err != nil {
-			return append(exams, examOf("project", "checks", "", err))
+			return append(exams, examOf("project", "checks", "", err)), nil
 		}
 		exams = append(exams, examineCommands(ctx, anyTask.PossibleCommands())...)
 		exams = append(exams, p.examineForge(ctx, settings))
 	}
-	return append(exams, examineAgents(ctx, agentsOf(settings), needs(anyTask))...)
+	agents := agentsOf(settings)
+	found := inspect(ctx, agents, needs(anyTask, agents), repository)
+	return append(exams, examsOf(found)...), seating(ctx, settings, repository, found)
 }
 
 func examOf(subject, name, detail string, err error) Exam {
@@ -87,7 +93,8 @@ func (p Project) preflight(ctx context.Context, current run.Run, settings config
 	}
 	isTask := current.Subject() == run.Task
 	agents := agentsOf(settings)
-	exams := slices.Concat(p.examineRepository(ctx, isTask), examineAgents(ctx, agents, needs(current)))
+	needed := needs(current, agents)
+	exams := slices.Concat(p.examineRepository(ctx, isTask), examsOf(inspect(ctx, agents, needed, calls.RepositoryOf(p.Repo, current.Trusted()))))
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -109,5 +116,5 @@ func (p Project) preflight(ctx context.Context, current run.Run, settings config
 	if note := oneVendor(agents, settings.Roles.Reviewers); note != "" {
 		notes = append(notes, note)
 	}
-	return notes, nil
+	return append(notes, caveats(current.Config(), agents, needed)...), nil
 }

@@ -13,7 +13,6 @@ import (
 	"twofold/internal/detect"
 	"twofold/internal/fault"
 	"twofold/internal/git"
-	"twofold/internal/project"
 	"twofold/internal/run"
 	"twofold/internal/text"
 )
@@ -87,25 +86,4 @@ func (p Project) detected(ctx context.Context, before run.Run, changes ...run.Ch
 		return nil, err
 	}
 	return detect.Commands(ctx, p.Repo.Dir, after)
-}
-
-// Init writes a config file from what is detected in the checkout. It never replaces one.
-func (p Project) Init(ctx context.Context) (path string, detected project.Units, err error) {
-	path = filepath.Join(p.Repo.Path, config.FileName)
-	detected, err = detect.InCheckout(ctx, p.Repo.Dir)
-	if err != nil {
-		return "", nil, err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return "", detected, fault.New(fault.Usage, path+" already exists", "edit it, or remove it first")
-	}
-	if err != nil {
-		return "", detected, err
-	}
-	commands := detected.Commands()
-	_, err = file.WriteString(config.Template(config.Detected{
-		Checks: commands.Checks, Setup: commands.Setup, Relock: commands.Relock, IsNested: detected.HasNestedChecks(),
-	}))
-	return path, detected, errors.Join(err, file.Close())
 }

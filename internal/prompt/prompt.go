@@ -12,6 +12,7 @@ import (
 	"sync"
 	"text/template"
 
+	"twofold/internal/config"
 	"twofold/internal/issue"
 	"twofold/internal/memory"
 	"twofold/internal/protocol"
@@ -51,6 +52,8 @@ type Setting struct {
 	Assumptions []protocol.Assumption
 	// Relock has the commands that Twofold runs after a change to a manifest.
 	Relock []string
+	// Network has the hosts that a sandboxed coder may reach.
+	Network []config.Host
 	// Installed has the folders outside the worktree in which dependencies can be read.
 	Installed []string
 }
@@ -233,6 +236,10 @@ func Readable(s string) string {
 	valid := strings.ToValidUTF8(s, "")
 	return strings.ReplaceAll(strings.ReplaceAll(valid, "\uFFFD", ""), "\x00", "")
 }
+
+// GoOn is all that is said to a session that was cut off.
+const GoOn = "You were cut off before you had answered. Your edits are still in the worktree, though your last step may not have finished, " +
+	"and a person may have changed files since. Do not redo what is done. Finish the job as it was given to you, and end with its answer.\n"
 
 // Again is added to a prompt whose answer could not be used.
 func Again(problem error) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"twofold/internal/change"
@@ -100,6 +101,9 @@ func leaveUnproved(ctx context.Context, disputes []dispute, why error) error {
 
 // proveOne gives the dispute its Proof, valid or not.
 func (r *round) proveOne(ctx context.Context, disputed dispute) error {
+	if seat := r.seat(disputed[0].Side); r.Agents.Capabilities(seat).OnlyReads {
+		return leaveUnproved(ctx, []dispute{disputed}, fmt.Errorf("%s runs no commands unless `sandbox = false`", seat.Agent()))
+	}
 	p, err := r.proverOf(disputed[0])
 	if err != nil {
 		return err

@@ -14,6 +14,7 @@ const (
 	localFile    = "CLAUDE.local.md"
 	agentsFile   = "AGENTS.md"
 	overrideFile = "AGENTS.override.md"
+	geminiFile   = "GEMINI.md"
 	reviewFile   = "REVIEW.md"
 	claudeFolder = ".claude"
 
@@ -33,7 +34,7 @@ type candidate struct {
 // isRuleFile says whether the CLIs look for a file of this name.
 func isRuleFile(name string) bool {
 	name = "/" + name
-	return slices.Contains([]string{claudeFile, localFile, agentsFile, overrideFile}, path.Base(name)) ||
+	return slices.Contains([]string{claudeFile, localFile, agentsFile, overrideFile, geminiFile}, path.Base(name)) ||
 		strings.Contains(name, "/.claude/rules/") || strings.HasSuffix(name, "/.claude/rules") || strings.HasSuffix(name, "/.claude/")
 }
 
@@ -53,10 +54,14 @@ func find(files view, from Source, work job, problems *problems) []candidate {
 	if from.CodexHome != "" {
 		f.addAgentsFile(absolute(from.CodexHome), "")
 	}
+	if from.GeminiHome != "" {
+		f.add(absolute(from.GeminiHome), geminiFile, "")
+	}
 	for _, folder := range append([]string{""}, f.foldersFor(work)...) {
 		dir := files.inRepository(folder)
 		f.add(dir, claudeFile, folder)
 		f.addAgentsFile(dir, folder)
+		f.add(dir, geminiFile, folder)
 		f.addClaudeFolder(filepath.Join(dir, claudeFolder), folder)
 		f.add(dir, localFile, folder)
 	}

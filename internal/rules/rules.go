@@ -40,9 +40,10 @@ type Source struct {
 	Home       string
 	ClaudeHome string
 	CodexHome  string
+	GeminiHome string
 }
 
-// SourceFor gives the places that Claude Code and Codex use for this user and checkout.
+// SourceFor gives the places that the agent CLIs use for this user and checkout.
 func SourceFor(checkout git.Dir) Source {
 	source := Source{Checkout: checkout, ClaudeHome: os.Getenv("CLAUDE_CONFIG_DIR"), CodexHome: os.Getenv("CODEX_HOME")}
 	home, err := os.UserHomeDir()
@@ -50,6 +51,7 @@ func SourceFor(checkout git.Dir) Source {
 		source.Home = home
 		source.ClaudeHome = cmp.Or(source.ClaudeHome, filepath.Join(home, ".claude"))
 		source.CodexHome = cmp.Or(source.CodexHome, filepath.Join(home, ".codex"))
+		source.GeminiHome = filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini")
 	}
 	return source
 }

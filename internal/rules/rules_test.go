@@ -17,10 +17,10 @@ func TestEveryPlaceFromTheMostGeneral(t *testing.T) {
 		"CLAUDE.md": "claude", "AGENTS.md": "agents", ".claude/CLAUDE.md": "dot", ".claude/rules/deep/b.md": "rule", ".claude/rules/a.txt": "no",
 		"CLAUDE.local.md": "local", "REVIEW.md": "review", "a/REVIEW.md": "no", "other/AGENTS.md": "no",
 		"a/CLAUDE.md": "a", "a/AGENTS.md": "a\r\n", "a/b/AGENTS.md": "no", "a/b/AGENTS.override.md": "override", "a/b/.claude/rules/c.md": "b-rule",
-		"z/AGENTS.md": "z", "z/AGENTS.override.md": "\n",
+		"z/AGENTS.md": "z", "z/AGENTS.override.md": "\n", "../.gemini/GEMINI.md": "my-gemini", "GEMINI.md": "gemini",
 	})
 	got := w.load("a/b/c.go", "z/y.go", "../x", "/y/z")
-	w.expect(got, list("mine my-rule my-agents claude agents dot rule local a z override b-rule"))
+	w.expect(got, list("mine my-rule my-agents my-gemini claude agents gemini dot rule local a z override b-rule"))
 	if got.General[0].Path != "~/.claude/CLAUDE.md" || !slices.Equal(got.Review, []Document{{Path: "REVIEW.md", Text: "review"}}) {
 		t.Errorf("got %+v", got)
 	}

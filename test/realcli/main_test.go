@@ -1,4 +1,4 @@
-// Package realcli runs the built binary with the real Claude Code and Codex against a scripted model.
+// Package realcli runs the built binary with the real agent CLIs against a scripted model.
 package realcli
 
 import (
@@ -17,7 +17,7 @@ var bin string
 
 func TestMain(m *testing.M) { os.Exit(rig.Main(&bin, m.Run)) }
 
-// stage is a repository on a machine whose two CLIs talk to one scripted model.
+// stage is a repository on a machine whose CLIs talk to one scripted model.
 type stage struct {
 	*rig.World
 	server  *modelserver.Server
@@ -31,6 +31,21 @@ func newStage(t *testing.T, files map[string]string, model modelserver.Handler) 
 	s.World = rig.NewWorld(t, bin, files)
 	s.Env = s.machine.Environ()
 	return s
+}
+
+// configure writes the user's own config file.
+func (s stage) configure(toml string) { s.machine.WriteHome(".config/twofold/config.toml", toml) }
+
+// say runs a command, which must have this exit code, and returns all that it has shown.
+func (s stage) say(t *testing.T, exitCode int, args ...string) string {
+	t.Helper()
+	command := s.Command("twofold", args...)
+	shown, _ := command.CombinedOutput() // The exit code is checked below.
+	if command.ProcessState.ExitCode() != exitCode {
+		t.Fatalf("twofold %v: %s, want exit code %d:\n%s", args, command.ProcessState, exitCode, shown)
+	}
+	t.Logf("twofold %v:\n%s", args, shown)
+	return string(shown)
 }
 
 // wantTidy checks that the run left nothing in the checkout, the repository or the state directory.

@@ -4,7 +4,9 @@ package stories
 
 import (
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -14,7 +16,13 @@ import (
 
 var bin string
 
-func TestMain(m *testing.M) { os.Exit(rig.MainInMemory(&bin, m.Run)) }
+func TestMain(m *testing.M) {
+	// Children inherit a signal that is ignored, as under nohup, but not one that is caught.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+	os.Exit(rig.MainInMemory(&bin, m.Run))
+}
 
 func TestStories(t *testing.T) {
 	topics, err := os.ReadDir("testdata")

@@ -40,7 +40,7 @@ func newJudge(ctx context.Context, seat config.Seat, settings config.Config, out
 		names := slices.Sorted(maps.Keys(agents))
 		return nil, usageError(fmt.Sprintf("there is no agent %q to judge", seat.Agent()), "give -judge one of "+text.List(names)+", or add it to the -config file")
 	}
-	for _, check := range seated.Inspect(ctx, agent.Read).Checks {
+	for _, check := range seated.Inspect(ctx, agent.Read, agent.Repository{}).Checks {
 		if check.Problem != nil {
 			return nil, fault.New(fault.Environment, "the judge cannot work: "+check.Problem.Message, check.Problem.Cure)
 		}

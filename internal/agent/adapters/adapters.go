@@ -6,6 +6,7 @@ import (
 	"twofold/internal/agent/claude"
 	"twofold/internal/agent/codex"
 	"twofold/internal/agent/command"
+	"twofold/internal/agent/gemini"
 	"twofold/internal/config"
 )
 
@@ -18,6 +19,8 @@ func For(settings config.Config) map[string]agent.Agent {
 			agents[name] = claude.New(name, one, settings.Sandbox)
 		case config.KindCodex:
 			agents[name] = codex.New(name, one, settings.Sandbox)
+		case config.KindGemini:
+			agents[name] = gemini.New(name, one, settings.Sandbox)
 		case config.KindCommand:
 			agents[name] = command.New(name, one, settings.Sandbox)
 		}

@@ -10,14 +10,20 @@ import (
 // callFiles are the paths of what one call is given on disk.
 type callFiles struct{ settings, shared string }
 
-func (a *Agent) arguments(request agent.Request, files callFiles) []string {
+// confiningFlags is a sample of each flag below that confinement rests on.
+var confiningFlags = []string{
+	"--restricted", "--strict-mcp-config", "--disable-slash-commands", "--settings", "{}",
+	"--permission-prompts", "none", "--tools", "Read", "--permission-mode", "dontAsk",
+}
+
+func (a *Agent) arguments(request agent.Request, files callFiles, session string) []string {
 	args := []string{
 		"--print", "--output-format", "stream-json", "--verbose",
 		// Without these a response shows only when its first block is complete.
 		"--include-partial-messages",
 		// No settings, hooks, servers or skills: neither the worktree's nor the user's.
 		"--restricted", "--strict-mcp-config", "--disable-slash-commands", "--settings", files.settings,
-		"--permission-prompts", "none", "--no-session-persistence",
+		"--permission-prompts", "none",
 		"--json-schema", string(request.LenientSchema()),
 		"--effort", cmp.Or(a.settings.Effort, "high"),
 	}
@@ -28,6 +34,14 @@ func (a *Agent) arguments(request agent.Request, files callFiles) []string {
 		args = append(args, "--tools", "Read,Grep,Glob,Bash", "--allowedTools", "Bash", "--permission-mode", "dontAsk")
 	case agent.Write:
 		args = append(args, "--tools", "Read,Grep,Glob,Bash,Edit,Write", "--allowedTools", "Bash", "--permission-mode", "acceptEdits")
+	}
+	switch {
+	case request.Session == nil:
+		args = append(args, "--no-session-persistence")
+	case request.ResumedID() != "":
+		args = append(args, "--resume", session)
+	default:
+		args = append(args, "--session-id", session)
 	}
 	if request.Model != "" {
 		args = append(args, "--model", request.Model)
@@ -51,13 +65,15 @@ var foreignVariables = []string{
 
 // environ carries the `env` of the user's settings too, which keeps its keys off the disk.
 func (a *Agent) environ(user userSettings) stream.Env {
-	env := stream.Inherited().With(user.environ())
+	env := stream.Inherited().With(user.env)
 	for _, name := range foreignVariables {
 		delete(env, name)
 	}
 	return env.With(stream.Env{
 		// Twofold retries too, and the two would multiply.
 		"CLAUDE_CODE_MAX_RETRIES": "2",
+		// It then waits out overload and rate limits itself, and tells of each pause. Otherwise a long retry-after is never passed on.
+		"CLAUDE_CODE_RETRY_WATCHDOG": "1",
 		// A background task would keep the call alive after its answer.
 		"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
 		// An @path in a task or a diff would be replaced by that file.

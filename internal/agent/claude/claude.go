@@ -2,11 +2,13 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"twofold/internal/agent"
 	"twofold/internal/agent/redact"
@@ -20,7 +22,7 @@ import (
 // The release that the tests drive.
 const (
 	Package = "@anthropic-ai/claude-code"
-	Version = "2.1.328"
+	Version = "2.1.358"
 )
 
 // Agent is one configured Claude Code.
@@ -32,7 +34,7 @@ type Agent struct {
 
 // New makes the agent. Without sandbox, its shell commands run unconfined.
 func New(name string, settings config.Agent, sandbox bool) *Agent {
-	cli := stream.CLI{Name: name, Command: settings.Command, Package: Package, Tested: Version, Rival: "codex"}
+	cli := stream.CLI{Name: name, Command: settings.Command, Package: Package, Tested: Version}
 	return &Agent{cli: cli, settings: settings, sandbox: sandbox}
 }
 
@@ -43,16 +45,21 @@ func (a *Agent) Capabilities() agent.Capabilities {
 
 // Call implements agent.Agent.
 func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response, error) {
-	user, problem := a.loadUser()
+	user, problem := a.loadUser(ctx, request.Repository)
 	if problem != nil {
 		return agent.Response{}, &agent.Error{Fault: problem}
 	}
 	files := callFiles{settings: filepath.Join(request.Scratch, "settings.json"), shared: filepath.Join(request.Scratch, "shared.md")}
-	argv, problem := a.cli.Argv(a.arguments(request, files)...)
+	session := sessionOf(request, user)
+	argv, problem := a.cli.Argv(a.arguments(request, files, session.ID)...)
 	if problem != nil {
 		return agent.Response{}, &agent.Error{Fault: problem}
 	}
-	env := a.environ(user).With(stream.ParseEnv(request.Cache.Env), stream.ParseEnv(request.Env))
+	headers, problem := a.helpedHeaders(ctx, a.environ(user), user)
+	if problem != nil {
+		return agent.Response{}, cmp.Or[error](ctx.Err(), &agent.Error{Fault: problem})
+	}
+	env := a.environ(user).With(headers, stream.ParseEnv(request.Cache.Env), stream.ParseEnv(request.Env))
 	fail := a.failures(env)
 	if a.confines(request.Access) {
 		if err := probeSandbox(ctx, env, user, fail); err != nil {
@@ -70,12 +77,14 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 		return agent.Response{}, &agent.Error{Fault: fault.From(err)}
 	}
 
-	seen := &transcript{dir: request.Dir}
+	request.SaveSession(session)
+	seen := &transcript{dir: request.Dir, fail: fail, now: time.Now}
 	// After SIGINT, unlike SIGTERM, it still reports what the call cost.
 	spec := proc.Spec{Argv: argv, Dir: request.Dir, Env: env.List(), Stdin: strings.NewReader(request.Prompt), Interrupt: true}
 	ending, err := stream.Run(ctx, spec, request, fail.Secrets, seen)
-	response := agent.Response{Usage: seen.usage()}
-	failure := seen.failure(ending, fail)
+	response := agent.Response{Usage: seen.usage(a.settings.Price, session)}
+	request.SaveSession(seen.withTotals(session))
+	failure := seen.failure(ending)
 	switch {
 	case failure == nil:
 		response.Answer = stream.BlankKeys(seen.answer(), spec.Env)
@@ -85,7 +94,6 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 	case err != nil:
 		return response, fail.Other(err.Error())
 	}
-	failure.Retries = seen.retries
 	return response, failure
 }
 

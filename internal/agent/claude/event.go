@@ -24,7 +24,9 @@ type event struct {
 	Error   string  `json:"error"`
 
 	// system/api_retry
-	Attempt int `json:"attempt"`
+	RetryMillis float64   `json:"retry_delay_ms"`
+	ErrorStatus int       `json:"error_status"`
+	UsageLimit  *struct{} `json:"usage_limit"`
 
 	// rate_limit_event
 	Limit limit `json:"rate_limit_info"`
@@ -40,6 +42,16 @@ type event struct {
 	Status         int             `json:"api_error_status"`
 	USD            float64         `json:"total_cost_usd"`
 	Usage          tokens          `json:"usage"`
+	// USD and Models also cover the earlier tries of a resumed session, as far as it has kept them. Usage does not.
+	Models map[string]modelUsage `json:"modelUsage"`
+}
+
+type modelUsage struct {
+	Input      int    `json:"inputTokens"`
+	Output     int    `json:"outputTokens"`
+	CacheWrite int    `json:"cacheCreationInputTokens"`
+	CacheRead  int    `json:"cacheReadInputTokens"`
+	CostBasis  string `json:"costBasis"`
 }
 
 type limit struct {
@@ -76,6 +88,10 @@ type tokens struct {
 }
 
 func (t tokens) total() int { return max(0, t.Input+t.Output+t.CacheWrite+t.CacheRead) }
+
+func (t tokens) plus(other tokens) tokens {
+	return tokens{Input: t.Input + other.Input, Output: t.Output + other.Output, CacheWrite: t.CacheWrite + other.CacheWrite, CacheRead: t.CacheRead + other.CacheRead}
+}
 
 // activity says in a few words what the model does with this block.
 func (b block) activity(dir string) string {

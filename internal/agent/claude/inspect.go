@@ -11,12 +11,15 @@ import (
 )
 
 // Inspect implements agent.Agent.
-func (a *Agent) Inspect(ctx context.Context, access agent.Access) agent.Health {
-	user, problem := a.loadUser()
+func (a *Agent) Inspect(ctx context.Context, access agent.Access, repository agent.Repository) agent.Health {
+	user, problem := a.loadUser(ctx, repository)
 	env := a.environ(user)
 	checks, ok := a.cli.Identify(ctx, env)
 	if !ok {
 		return agent.Health{Checks: checks}
+	}
+	if lacking := a.cli.RequireFlags(ctx, env, confiningFlags...); lacking != nil {
+		return agent.Health{Checks: append(checks, agent.Check{Name: "flags", Problem: lacking})}
 	}
 	if problem != nil {
 		return agent.Health{Checks: append(checks, agent.Check{Name: "settings", Problem: problem})}
@@ -45,7 +48,7 @@ type authStatus struct {
 func (a *Agent) checkLogin(ctx context.Context, env stream.Env, user userSettings) (check agent.Check, billing string) {
 	status, complaint := a.authStatus(ctx, env, user)
 	if !status.LoggedIn {
-		return agent.Check{Name: "login", Problem: a.failures(env).Login(complaint, howToLogIn).Fault}, ""
+		return agent.Check{Name: agent.LoginCheck, Problem: a.failures(env).Login(complaint, howToLogIn(a.cli.Name)).Fault}, ""
 	}
 	if status.KeySource == "ANTHROPIC_API_KEY" {
 		// The status names only the credential that wins.
@@ -53,7 +56,7 @@ func (a *Agent) checkLogin(ctx context.Context, env stream.Env, user userSetting
 			billing = "the API key in ANTHROPIC_API_KEY, not your subscription"
 		}
 	}
-	return agent.Check{Name: "login", Detail: status.String()}, billing
+	return agent.Check{Name: agent.LoginCheck, Detail: status.String() + stream.Through(env["ANTHROPIC_BASE_URL"])}, billing
 }
 
 func (a *Agent) authStatus(ctx context.Context, env stream.Env, user userSettings) (status authStatus, complaint string) {
@@ -66,7 +69,7 @@ func (a *Agent) authStatus(ctx context.Context, env stream.Env, user userSetting
 
 // loginSettings tells the status that there is a key helper, without putting its text on a command line.
 func loginSettings(user userSettings) string {
-	if user.APIKeyHelper != "" {
+	if user.provider.APIKeyHelper != "" {
 		return `{"apiKeyHelper": "echo unused"}`
 	}
 	return "{}"

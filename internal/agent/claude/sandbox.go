@@ -20,7 +20,7 @@ func probeSandbox(ctx context.Context, env stream.Env, user userSettings, fail s
 			}
 		}
 		argv = []string{"bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--unshare-net", "--unshare-pid"}
-		if !user.Sandbox.WeakerNested {
+		if !user.weakerNested {
 			argv = append(argv, "--proc", "/proc")
 		}
 	}

@@ -3,8 +3,6 @@ package claude
 import (
 	"encoding/json"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"twofold/internal/agent"
 )
@@ -13,27 +11,35 @@ import (
 type settingsFile struct {
 	provider
 	DisableAllHooks bool             `json:"disableAllHooks"`
-	Permissions     permissions      `json:"permissions"`
+	Permissions     table            `json:"permissions"`
 	Sandbox         *sandboxSettings `json:"sandbox,omitempty"`
 }
 
 type sandboxSettings struct {
-	Enabled           bool `json:"enabled"`
-	FailIfUnavailable bool `json:"failIfUnavailable"`
-	AllowUnsandboxed  bool `json:"allowUnsandboxedCommands"`
-	WeakerNested      bool `json:"enableWeakerNestedSandbox,omitempty"`
-	Filesystem        struct {
-		AllowWrite []string `json:"allowWrite,omitempty"`
-		DenyWrite  []string `json:"denyWrite,omitempty"`
-	} `json:"filesystem"`
-	Network struct {
-		// AllowLocalBinding lets tests listen on loopback on macOS, as they can on Linux.
-		AllowLocalBinding bool `json:"allowLocalBinding"`
-	} `json:"network"`
-	Credentials struct {
-		Files   []hidden `json:"files"`
-		EnvVars []hidden `json:"envVars"`
-	} `json:"credentials"`
+	Enabled           bool        `json:"enabled"`
+	FailIfUnavailable bool        `json:"failIfUnavailable"`
+	AllowUnsandboxed  bool        `json:"allowUnsandboxedCommands"`
+	WeakerNested      bool        `json:"enableWeakerNestedSandbox,omitempty"`
+	Filesystem        table       `json:"filesystem"`
+	Network           table       `json:"network"`
+	Credentials       credentials `json:"credentials"`
+}
+
+type credentials struct {
+	Files   []hidden `json:"files"`
+	EnvVars []hidden `json:"envVars"`
+}
+
+func (c *credentials) hideFiles(paths ...string) {
+	for _, path := range paths {
+		c.Files = append(c.Files, hidden{Path: path, Mode: "deny"})
+	}
+}
+
+func (c *credentials) hideVariables(names ...string) {
+	for _, name := range names {
+		c.EnvVars = append(c.EnvVars, hidden{Name: name, Mode: "deny"})
+	}
 }
 
 // hidden is a file or a variable that commands cannot read.
@@ -44,43 +50,44 @@ type hidden struct {
 }
 
 var keyVariables = []string{
-	"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN", "CODEX_API_KEY", "OPENAI_API_KEY",
-	"ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN",
+	"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", headersVariable, "CLAUDE_CODE_OAUTH_TOKEN", "CODEX_API_KEY", "OPENAI_API_KEY",
+	"ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "GEMINI_API_KEY", "GOOGLE_API_KEY",
 }
 
-// ruleEscaper keeps a path from being read as a pattern.
-var ruleEscaper = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `]`, `\]`, `*`, `\*`, `?`, `\?`)
-
 func (a *Agent) callSettings(request agent.Request, user userSettings, files callFiles) []byte {
-	settings := settingsFile{provider: user.fromHome(), DisableAllHooks: true, Permissions: permissions{slices.Clone(user.Permissions.Deny)}}
+	settings := settingsFile{provider: user.provider, DisableAllHooks: true, Permissions: table{}}
 	for _, dir := range request.ReadDirs {
 		// An absolute path in a rule begins with two slashes.
-		settings.Permissions.Deny = append(settings.Permissions.Deny, "Edit(/"+ruleEscaper.Replace(dir)+"/**)")
+		settings.Permissions.add("deny", encode("Edit(/"+ruleEscaper.Replace(dir)+"/**)"))
 	}
 	if a.confines(request.Access) {
 		settings.Sandbox = sandboxFor(request, user, files)
 	}
-	encoded, _ := json.Marshal(settings) // Strings and booleans always encode.
-	return encoded
+	for _, own := range user.restrictions {
+		own.applyTo(&settings, request)
+	}
+	return encode(settings)
 }
 
 func sandboxFor(request agent.Request, user userSettings, files callFiles) *sandboxSettings {
-	sandbox := &sandboxSettings{Enabled: true, FailIfUnavailable: true, WeakerNested: user.Sandbox.WeakerNested}
-	sandbox.Network.AllowLocalBinding = true
+	on := json.RawMessage("true")
+	sandbox := &sandboxSettings{
+		Enabled: true, FailIfUnavailable: true, WeakerNested: user.weakerNested, Filesystem: table{},
+		// allowLocalBinding lets tests listen on loopback on macOS, as they can on Linux.
+		Network: table{"allowLocalBinding": on, "strictAllowlist": on},
+	}
+	sandbox.Network.add("allowedDomains", encodeEach(request.Network)...)
 	if request.Cache.Dir != "" {
-		sandbox.Filesystem.AllowWrite = []string{request.Cache.Dir}
+		sandbox.Filesystem.add("allowWrite", encode(request.Cache.Dir))
 	}
 	// The .git file says where Twofold's own git finds its configuration and hooks.
 	protected := filepath.Join(request.Dir, ".git")
 	if request.Access < agent.Write {
 		protected = request.Dir
 	}
-	sandbox.Filesystem.DenyWrite = append([]string{request.Repository.GitDir, protected}, request.ReadDirs...)
-	for _, path := range []string{files.settings, filepath.Join(user.dir, "settings.json"), filepath.Join(user.dir, ".credentials.json")} {
-		sandbox.Credentials.Files = append(sandbox.Credentials.Files, hidden{Path: path, Mode: "deny"})
-	}
-	for _, name := range keyVariables {
-		sandbox.Credentials.EnvVars = append(sandbox.Credentials.EnvVars, hidden{Name: name, Mode: "deny"})
-	}
+	sandbox.Filesystem.add("denyWrite", encodeEach(append([]string{request.Repository.GitDir, protected}, request.ReadDirs...))...)
+	sandbox.Credentials.hideFiles(
+		files.settings, filepath.Join(user.dir, "settings.json"), filepath.Join(user.dir, ".credentials.json"), filepath.Join(request.Repository.Checkout, localFile))
+	sandbox.Credentials.hideVariables(keyVariables...)
 	return sandbox
 }

@@ -14,9 +14,10 @@ var (
 	gitDirLitter = []string{
 		"info/" + marker, "objects/info/" + marker, "objects/info/commit-graphs/" + marker,
 		"objects/info/commit-graphs", "objects/info/alternates", "remotes",
+		"lfs/tmp/" + marker, "lfs/tmp", "lfs/" + marker, "lfs",
 	}
 	// This litter is in the git directory, and in that of each worktree.
-	worktreeLitter = []string{"config.worktree", "glab-cli"}
+	worktreeLitter = []string{"config.worktree", "glab-cli", "NOTES_MERGE_WORKTREE"}
 )
 
 // Tidy implements agent.Tidier.

@@ -4,15 +4,17 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"time"
 
 	"twofold/internal/agent"
 	"twofold/internal/agent/stream"
-	"twofold/internal/protocol"
 )
 
 // transcript is what the events of one call add up to.
 type transcript struct {
-	dir string
+	dir  string
+	fail stream.Failures
+	now  func() time.Time
 
 	result *event
 	// skipped says that the latest line was too long to read.
@@ -20,12 +22,13 @@ type transcript struct {
 	// apiError is the class that Claude Code gave to the failure of the latest request.
 	apiError string
 	limit    limit
-	// retries counts the repeats of the latest request.
-	retries int
+	// limited is set if the call was halted at a usage limit.
+	limited *agent.Error
+	// lastPause came before the latest repeat of the latest request.
+	lastPause time.Duration
 
 	// earlier counts the tokens of finished responses; current, those of the one under way.
-	earlier int
-	current tokens
+	earlier, current tokens
 
 	shellCalls map[string]bool
 	commands   stream.Commands
@@ -52,7 +55,7 @@ func (t *transcript) Read(line []byte) stream.Effect {
 		t.limit = e.Limit
 	case "system":
 		if e.Subtype == "api_retry" {
-			t.retries = max(0, e.Attempt)
+			return t.retrying(e)
 		}
 	case "result":
 		t.result = &e
@@ -67,7 +70,7 @@ func (t *transcript) Skip() { t.skipped = true }
 func (t *transcript) partial(e event) *agent.Progress {
 	switch e.Event.Type {
 	case "message_start":
-		t.earlier = t.tokens()
+		t.earlier = t.earlier.plus(t.current)
 		t.current = e.Event.Message.Usage
 		return t.progress("thinking")
 	case "message_delta":
@@ -95,7 +98,7 @@ func (t *transcript) said(e event) *agent.Progress {
 }
 
 func (t *transcript) toolResults(blocks []block) {
-	t.retries = 0
+	t.lastPause = 0
 	for _, b := range blocks {
 		if !t.shellCalls[b.ToolUseID] {
 			continue
@@ -110,17 +113,7 @@ func (t *transcript) toolResults(blocks []block) {
 }
 
 func (t *transcript) progress(activity string) *agent.Progress {
-	return &agent.Progress{Activity: activity, Tokens: t.tokens()}
-}
-
-func (t *transcript) tokens() int { return max(0, t.earlier+t.current.total()) }
-
-// usage has no price if the process ended before it gave one.
-func (t *transcript) usage() protocol.Usage {
-	if t.result == nil || t.result.USD <= 0 {
-		return protocol.Usage{Tokens: t.tokens(), UnpricedTokens: t.tokens()}
-	}
-	return protocol.Usage{USD: t.result.USD, Tokens: max(t.tokens(), t.result.Usage.total())}
+	return &agent.Progress{Activity: activity, Tokens: t.earlier.plus(t.current).total()}
 }
 
 // answer is empty if the model ended its turn without a valid one.

@@ -3,11 +3,14 @@ package claude
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"twofold/internal/agent"
 	"twofold/internal/agent/redact"
 	"twofold/internal/agent/stream"
+	"twofold/internal/config"
 	"twofold/internal/fault"
+	"twofold/internal/protocol"
 )
 
 const (
@@ -16,8 +19,10 @@ const (
 	overlong = "<a line too long to read>\n"
 )
 
+var now = time.Unix(1000, 0)
+
 func replay(output string, code int) (*transcript, *agent.Error) {
-	seen := &transcript{}
+	seen := &transcript{fail: stream.Failures{Secrets: redact.New(nil)}, now: func() time.Time { return now }}
 	for line := range strings.Lines(output) {
 		if line == overlong {
 			seen.Skip()
@@ -25,7 +30,7 @@ func replay(output string, code int) (*transcript, *agent.Error) {
 			break
 		}
 	}
-	return seen, seen.failure(stream.Ending{Code: code}, stream.Failures{Secrets: redact.New(nil)})
+	return seen, seen.failure(stream.Ending{Code: code})
 }
 
 var endings = []struct {
@@ -44,7 +49,7 @@ var endings = []struct {
 	{name: "a result too long to read", output: began + overlong, kind: fault.TooLarge},
 	{name: "no sandbox", code: 1, kind: fault.Sandbox,
 		output: `{"type":"result","subtype":"error_during_execution","is_error":true,"startup_failure_reason":"sandbox_required_unavailable"}`},
-	{name: "a warning about the limit, then a busy server", code: 1, class: agent.Transient, kind: fault.Transient,
+	{name: "a warning about the limit, then a busy server", code: 1, class: agent.Unavailable, kind: fault.Transient,
 		output: `{"type":"rate_limit_event","rate_limit_info":{"status":"allowed_warning","resetsAt":9}}` + "\n" +
 			`{"type":"assistant","error":"rate_limit"}` + "\n" + `{"type":"result","subtype":"success","is_error":true}`},
 }
@@ -61,9 +66,24 @@ func TestEndings(t *testing.T) {
 	}
 }
 
-func TestTokensWithoutAResultAreUnpriced(t *testing.T) {
-	if seen, _ := replay(began+began, 143); seen.usage().UnpricedTokens != 16 {
-		t.Errorf("got %+v", seen.usage())
+func TestUsage(t *testing.T) {
+	const totals = `{"type":"result","total_cost_usd":0.75,"usage":{"input_tokens":10},"modelUsage":{"m":{"inputTokens":30,"costBasis":"list"}}}`
+	price := &config.Price{Input: new(1e6), Output: new(0.0)}
+	for name, c := range map[string]struct {
+		output string
+		price  *config.Price
+		before agent.SessionState
+		want   protocol.Usage
+	}{
+		"no result":                     {output: began + began, want: protocol.Usage{Tokens: 16, UnpricedTokens: 16}},
+		"no result, and a price":        {output: began, price: price, want: protocol.Usage{Tokens: 8, USD: 7}},
+		"a model that it does not know": {output: strings.Replace(totals, "list", "unknown", 1), want: protocol.Usage{Tokens: 10, UnpricedTokens: 10}},
+		"a resumed session":             {output: totals, before: agent.SessionState{USD: 0.5, Tokens: 20}, want: protocol.Usage{Tokens: 10, USD: 0.25}},
+		"one that lost its totals":      {output: answered, before: agent.SessionState{USD: 0.25, Tokens: 20}, want: protocol.Usage{Tokens: 10, USD: 0.5}},
+	} {
+		if seen, _ := replay(c.output, 0); seen.usage(c.price, c.before) != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, seen.usage(c.price, c.before), c.want)
+		}
 	}
 }
 
@@ -78,7 +98,7 @@ func FuzzTranscript(f *testing.F) {
 		if failure == nil && len(seen.answer()) > 0 && (code != 0 || !strings.Contains(output, "false")) {
 			t.Errorf("a call that did not succeed gave the answer %q", seen.answer())
 		}
-		if usage := seen.usage(); usage.USD < 0 || usage.Tokens < 0 || seen.retries < 0 || failure != nil && failure.Fault.Cure == "" {
+		if usage := seen.usage(nil, agent.SessionState{}); usage.USD < 0 || usage.Tokens < 0 || failure != nil && failure.Fault.Cure == "" {
 			t.Errorf("got %+v and %v", usage, failure)
 		}
 	})

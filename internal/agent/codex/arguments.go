@@ -2,11 +2,9 @@ package codex
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"twofold/internal/agent"
-	"twofold/internal/agent/stream"
 )
 
 // extensionsOff leaves Codex its own tools and nothing else.
@@ -20,17 +18,20 @@ var fixedOverrides = []string{
 	"project_doc_max_bytes=0", "skills.include_instructions=false",
 	// A search is a way out for whatever the model has read.
 	`web_search="disabled"`,
-	// Commands get no keys, and a snapshot of the shell would write them to disk.
-	"shell_environment_policy.ignore_default_excludes=false", "features.shell_snapshot=false",
+	// A snapshot of the shell would write its keys to disk.
+	"features.shell_snapshot=false",
 	// A login shell would replace the PATH that the checks run with.
 	"allow_login_shell=false",
 	"features.memories=false", "features.unbounded_connection_retries=false",
 }
 
+// confiningFlags is a sample of each flag below that confinement rests on.
+var confiningFlags = []string{"exec", "--ignore-rules", "--cd", "/", "-c", `approval_policy="never"`}
+
 func (c *call) arguments() []string {
-	args := []string{
-		"exec", "--json", "--ephemeral", "--ignore-rules", "--cd", c.Dir,
-		"--output-schema", c.schemaFile(), "--output-last-message", c.answerFile(),
+	args := []string{"exec", "--json", "--cd", c.Dir, "--output-schema", c.schemaFile(), "--output-last-message", c.answerFile()}
+	if c.Session == nil {
+		args = append(args, "--ephemeral")
 	}
 	if c.Model != "" {
 		args = append(args, "--model", c.Model)
@@ -39,9 +40,16 @@ func (c *call) arguments() []string {
 	untrusted := "projects=" + table(entry(c.Dir, `{trust_level="untrusted"}`))
 	effort := "model_reasoning_effort=" + quote(c.effort())
 	return slices.Concat(args, c.sandboxArguments(), overrides(slices.Concat(
-		extensionsOff, fixedOverrides, []string{untrusted, effort, c.serversOff(), c.skillsOff(), c.commandVariables()},
-		c.user.fewRetries(), c.roles(),
-	)...), c.settings.Args, []string{"-"})
+		extensionsOff, fixedOverrides, []string{untrusted, effort, c.serversOff(), c.skillsOff()},
+		c.environmentPolicy(), c.user.fewRetries(), c.roles(),
+	)...), c.settings.Args, c.resumption(), []string{"-"})
+}
+
+func (c *call) resumption() []string {
+	if id := c.ResumedID(); id != "" {
+		return []string{"resume", id}
+	}
+	return nil
 }
 
 func overrides(settings ...string) (args []string) {
@@ -53,30 +61,6 @@ func overrides(settings ...string) (args []string) {
 
 // effort defaults to high: Codex's own default, low, is too shallow for a review.
 func (c *call) effort() string { return cmp.Or(c.settings.Effort, c.user.Effort, "high") }
-
-// commandEnv is what the model's commands need in their environment.
-func (c *call) commandEnv() stream.Env {
-	return stream.ParseEnv(c.Cache.Env).With(stream.ParseEnv(c.Env), stream.Env{"TMPDIR": c.tempDir(), agent.NestedVariable: "1"})
-}
-
-// commandVariables repeats commandEnv for users whose policy passes on only a few variables.
-// It also blanks the providers' keys, which Codex's own filter knows only by words such as KEY in their names.
-func (c *call) commandVariables() string {
-	env := stream.Env{}
-	for _, p := range c.user.Providers {
-		for _, name := range append(slices.Collect(maps.Values(p.HeaderVariables)), p.KeyVariable) {
-			if c.env[name] != "" {
-				env[name] = ""
-			}
-		}
-	}
-	env = env.With(c.commandEnv())
-	var entries []string
-	for _, name := range slices.Sorted(maps.Keys(env)) {
-		entries = append(entries, entry(name, quote(env[name])))
-	}
-	return "shell_environment_policy.set=" + table(entries...)
-}
 
 func (c *call) roles() []string {
 	roles := c.subAgents()

@@ -22,7 +22,7 @@ import (
 // The release that the tests drive.
 const (
 	Package = "@openai/codex"
-	Version = "0.169.0"
+	Version = "0.177.3"
 )
 
 // noNotes keeps a progress note from passing for the answer. The schema shapes notes too, and
@@ -34,31 +34,32 @@ type Agent struct {
 	cli      stream.CLI
 	settings config.Agent
 	sandbox  bool
-	// sandboxStarts spares later calls the probe.
-	sandboxStarts atomic.Bool
+	// probed spares later calls the probe.
+	probed atomic.Pointer[sandboxAbilities]
 }
 
 // New makes the agent. Without sandbox, its shell commands may run unconfined.
 func New(name string, settings config.Agent, sandbox bool) *Agent {
-	cli := stream.CLI{Name: name, Command: settings.Command, Package: Package, Tested: Version, Rival: "claude"}
+	cli := stream.CLI{Name: name, Command: settings.Command, Package: Package, Tested: Version}
 	return &Agent{cli: cli, settings: settings, sandbox: sandbox}
 }
 
 // Capabilities implements agent.Agent.
 func (a *Agent) Capabilities() agent.Capabilities {
 	wanted := a.settings.SubAgents
-	return agent.Capabilities{Vendor: "OpenAI", Confined: a.sandbox, SubAgents: wanted == nil || *wanted}
+	return agent.Capabilities{Vendor: "OpenAI", Confined: a.sandbox, SubAgents: wanted == nil || *wanted, Unpriced: a.settings.Price == nil, IgnoresPorts: true}
 }
 
 // call is one request with all that was found out to make it.
 type call struct {
 	agent.Request
-	settings config.Agent
-	user     userConfig
-	env      stream.Env
-	fail     stream.Failures
-	servers  []string
-	confined bool
+	settings  config.Agent
+	user      userConfig
+	env       stream.Env
+	fail      stream.Failures
+	servers   []string
+	confined  bool
+	abilities sandboxAbilities
 }
 
 // Call implements agent.Agent.
@@ -75,16 +76,17 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 		return agent.Response{}, &agent.Error{Fault: problem}
 	}
 
-	seen := &transcript{dir: request.Dir}
+	seen := &transcript{dir: request.Dir, fail: c.fail, now: time.Now, resumed: request.ResumedID()}
+	seen.onThread = func(id string) { request.SaveSession(agent.SessionState{ID: id, Home: c.user.home}) }
 	ending, err := stream.Run(ctx, proc.Spec{
 		// Not the worktree: a provider's auth command runs here, unconfined.
-		Argv: argv, Dir: request.Scratch, Env: c.env.With(c.commandEnv()).List(),
+		Argv: argv, Dir: request.Scratch, Env: c.env.With(c.commandEnv(), stream.Env{logVariable: retryLog}).List(),
 		Stdin: strings.NewReader(request.Shared + request.Prompt + noNotes),
 		// In the sandbox, SIGINT leaves empty directories in the worktree.
 		Interrupt: !c.confined,
 	}, request, c.fail.Secrets, seen)
-	response := agent.Response{Usage: protocol.Usage{Tokens: seen.tokens, UnpricedTokens: seen.tokens}}
-	failure := seen.failure(ending, c.fail, time.Now())
+	response := agent.Response{Usage: a.settings.Price.Of(seen.tokens)}
+	failure := seen.failure(ending)
 	switch {
 	case failure == nil:
 		response.Answer, err = c.answer(seen)
@@ -94,7 +96,6 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 	case err != nil:
 		return response, c.fail.Other(err.Error())
 	}
-	failure.Retries = seen.retries
 	return response, failure
 }
 
@@ -115,11 +116,14 @@ func (a *Agent) prepare(ctx context.Context, request agent.Request) (*call, erro
 	}
 	// Reading needs nothing that the sandbox withholds, so a reader has it wherever it starts.
 	if a.sandbox || request.Access == agent.Read {
-		err = a.probeSandbox(ctx, c.env, c.fail)
+		c.abilities, err = a.probeSandbox(ctx, c.env, c.fail)
 		if err != nil && a.sandbox {
 			return nil, err
 		}
 		c.confined = err == nil
+	}
+	if c.confined && len(c.Network) > 0 && !c.abilities.hasProxy {
+		return nil, a.cli.Unconfinable("the feature network_proxy for `network`")
 	}
 	return c, c.writeFiles()
 }
@@ -147,4 +151,12 @@ func (c *call) answer(seen *transcript) ([]byte, error) {
 		return nil, &agent.Error{Fault: fault.From(err)}
 	}
 	return stream.BlankKeys([]byte(answer), c.user.secrets(c.env)), nil
+}
+
+// EndSession implements agent.SessionKeeper.
+func (a *Agent) EndSession(ctx context.Context, session agent.SessionState) {
+	// Codex would take anything but a UUID for the name of one of the user's sessions.
+	if stream.IsUUID(session.ID) {
+		_, _ = a.cli.Query(ctx, a.environ().With(stream.Env{"CODEX_HOME": session.Home}), "delete", "--force", session.ID)
+	}
 }

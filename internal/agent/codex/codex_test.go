@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"twofold/internal/agent"
 	"twofold/internal/agent/redact"
 	"twofold/internal/agent/stream"
+	"twofold/internal/config"
 	"twofold/internal/fault"
 )
 
@@ -28,7 +30,7 @@ const (
 var now = time.Date(2026, time.December, 25, 16, 0, 0, 0, time.FixedZone("east", 5*3600+1800))
 
 func replay(output string, code int) (*transcript, *agent.Error) {
-	seen := &transcript{}
+	seen := &transcript{fail: stream.Failures{Secrets: redact.New(nil)}, now: func() time.Time { return now }, onThread: func(string) {}}
 	for line := range strings.Lines(output) {
 		if line == overlong {
 			seen.Skip()
@@ -36,7 +38,7 @@ func replay(output string, code int) (*transcript, *agent.Error) {
 			break
 		}
 	}
-	return seen, seen.failure(stream.Ending{Code: code}, stream.Failures{Secrets: redact.New(nil)}, now)
+	return seen, seen.failure(stream.Ending{Code: code})
 }
 
 var endings = []struct {
@@ -81,6 +83,28 @@ func TestResetTime(t *testing.T) {
 	}
 }
 
+func TestRetryAfterIsSecondsOrADate(t *testing.T) {
+	for header, want := range map[string]time.Time{
+		"90": now.Add(90 * time.Second), "1.5": now.Add(1500 * time.Millisecond), "": {}, "soon": {},
+		now.Add(time.Hour).UTC().Format(http.TimeFormat): now.Add(time.Hour),
+	} {
+		if got := askedTime(header, now); !got.Equal(want) {
+			t.Errorf("%q: got %s, want %s", header, got, want)
+		}
+	}
+}
+
+func TestOnlyKeysAreHiddenFromCommands(t *testing.T) {
+	env := stream.Env{
+		"GIT_CONFIG_KEY_0": "url.file:///mirror/.insteadOf", "TOKENIZERS_PARALLELISM": "false", "KEYBOARD": "us",
+		"NPM_TOKEN": "short", "SIGNINGKEY": "0123456789abcdef01234567", "GATEWAY": "x",
+	}
+	user := userConfig{Providers: map[string]provider{"p": {KeyVariable: "GATEWAY"}}}
+	if got, want := user.hiddenVariables(env), []string{"GATEWAY", "NPM_TOKEN", "SIGNINGKEY"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestConfigFlags(t *testing.T) {
 	got := configFlags([]string{"--oss", "-c", "a=1", "--config=b=2", "--profile", "mine", "-p"})
 	if want := []string{"-c", "a=1", "-c", "b=2", "-p", "mine"}; !slices.Equal(got, want) {
@@ -109,8 +133,9 @@ func FuzzTranscript(f *testing.F) {
 		if failure == nil && (code != 0 || !seen.completed || seen.failed) {
 			t.Error("a turn that did not complete passed")
 		}
-		if seen.tokens < 0 || failure != nil && failure.Fault.Cure == "" {
-			t.Errorf("got %d tokens and %v", seen.tokens, failure)
+		var unpriced *config.Price
+		if usage := unpriced.Of(seen.tokens); usage.Tokens < 0 || failure != nil && failure.Fault.Cure == "" {
+			t.Errorf("got %+v and %v", usage, failure)
 		}
 	})
 }

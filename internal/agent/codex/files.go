@@ -11,6 +11,7 @@ import (
 
 // Of the call's scratch directory, commands may write only tempDir.
 func (c *call) tempDir() string    { return filepath.Join(c.Scratch, "tmp") }
+func (c *call) deniedDir() string  { return filepath.Join(c.Scratch, "denied") }
 func (c *call) schemaFile() string { return filepath.Join(c.Scratch, "schema.json") }
 func (c *call) answerFile() string { return filepath.Join(c.Scratch, "answer.json") }
 func (c *call) roleFile(i int) string {
@@ -18,7 +19,9 @@ func (c *call) roleFile(i int) string {
 }
 
 func (c *call) writeFiles() error {
-	err := errors.Join(os.MkdirAll(c.tempDir(), safefile.DirMode), os.WriteFile(c.schemaFile(), c.StrictSchema(), safefile.FileMode))
+	err := errors.Join(
+		os.MkdirAll(c.tempDir(), safefile.DirMode), os.MkdirAll(c.deniedDir(), safefile.DirMode),
+		os.WriteFile(c.schemaFile(), c.StrictSchema(), safefile.FileMode))
 	for i, role := range c.subAgents() {
 		content := fmt.Sprintf("developer_instructions = %s\nmodel_reasoning_effort = %s\n", quote(role.Instructions), quote(c.effort()))
 		err = errors.Join(err, os.WriteFile(c.roleFile(i), []byte(content), safefile.FileMode))

@@ -11,11 +11,14 @@ import (
 )
 
 // Inspect implements agent.Agent. Codex reads files with shell commands, so every access needs the sandbox.
-func (a *Agent) Inspect(ctx context.Context, _ agent.Access) agent.Health {
+func (a *Agent) Inspect(ctx context.Context, _ agent.Access, _ agent.Repository) agent.Health {
 	env := a.environ()
 	checks, ok := a.cli.Identify(ctx, env)
 	if !ok {
 		return agent.Health{Checks: checks}
+	}
+	if lacking := a.cli.RequireFlags(ctx, env, confiningFlags...); lacking != nil {
+		return agent.Health{Checks: append(checks, agent.Check{Name: "flags", Problem: lacking})}
 	}
 	user, err := a.loadUser(env)
 	fail := a.failures(env, user)
@@ -29,7 +32,7 @@ func (a *Agent) Inspect(ctx context.Context, _ agent.Access) agent.Health {
 	checks = append(checks, login)
 	if a.sandbox {
 		sandbox := agent.Check{Name: "sandbox", Detail: "starts"}
-		if err := a.probeSandbox(ctx, env, fail); err != nil {
+		if _, err := a.probeSandbox(ctx, env, fail); err != nil {
 			sandbox = agent.Check{Name: "sandbox", Problem: fault.From(err)}
 		}
 		checks = append(checks, sandbox)
@@ -39,7 +42,7 @@ func (a *Agent) Inspect(ctx context.Context, _ agent.Access) agent.Health {
 
 // checkLogin makes no request, so a wrong key passes.
 func (a *Agent) checkLogin(ctx context.Context, env stream.Env, user userConfig, fail stream.Failures) (check agent.Check, billing string) {
-	check.Name = "login"
+	check.Name = agent.LoginCheck
 	name := cmp.Or(user.Provider, builtinProvider)
 	switch provider := user.Providers[name]; {
 	case provider.KeyVariable != "" && env[provider.KeyVariable] == "":

@@ -1,58 +1,84 @@
 package codex
 
 import (
-	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"twofold/internal/agent"
-	"twofold/internal/agent/stream"
 )
 
-const sandboxNeeds = "on Linux, install bubblewrap (`apt install bubblewrap`) and allow unprivileged user namespaces"
-
-// probeSandbox starts an empty sandbox. In a call, Codex would fail each command and still exit 0.
-func (a *Agent) probeSandbox(ctx context.Context, env stream.Env, fail stream.Failures) error {
-	if a.sandboxStarts.Load() {
-		return nil
-	}
-	reply, err := a.cli.Query(ctx, env, "sandbox", "-c", `sandbox_mode="read-only"`, "--", "/bin/sh", "-c", ":")
-	if err != nil || reply.Code != 0 {
-		return fail.Sandbox(stream.Complaint(reply, err), sandboxNeeds)
-	}
-	a.sandboxStarts.Store(true)
-	return nil
-}
-
 func (c *call) sandboxArguments() []string {
-	writable := []string{c.tempDir()}
-	if c.Cache.Dir != "" {
-		writable = append(writable, c.Cache.Dir)
-	}
-	switch {
-	case !c.confined:
+	if !c.confined {
 		return []string{"--sandbox", "danger-full-access"}
-	case c.Access == agent.Write:
-		return append([]string{"--sandbox", "workspace-write"}, overrides(workspaceWrite(writable))...)
-	case c.Access == agent.Run:
-		return overrides(readOnlyExcept(writable)...)
 	}
-	return []string{"--sandbox", "read-only"}
+	var hosts grants
+	if c.Access >= agent.Run && c.abilities.hasProxy {
+		hosts = c.hosts()
+	}
+	args := overrides(permissions(c.paths(), hosts)...)
+	if c.user.hasBans {
+		return args
+	}
+	return append(args, "--ignore-rules")
 }
 
-// workspaceWrite sets every key, so that the user's own writable roots and network do not apply.
-func workspaceWrite(writable []string) string {
-	roots := make([]string, len(writable))
-	for i, dir := range writable {
-		roots[i] = quote(dir)
+func (c *call) paths() grants {
+	paths := c.user.readable(c.Request)
+	for _, dir := range append([]string{c.Dir, c.Repository.GitDir}, c.ReadDirs...) {
+		if _, isNamed := paths[dir]; !isNamed && paths[everything] != read {
+			paths[dir] = read
+		}
 	}
-	return "sandbox_workspace_write=" + table("writable_roots="+array(roots...), "network_access=false", "exclude_slash_tmp=true", "exclude_tmpdir_env_var=true")
+	if c.Access >= agent.Run {
+		paths[c.tempDir()] = write
+		paths[c.Cache.Dir] = write
+	}
+	if c.Access == agent.Write {
+		paths[c.Dir] = write
+	}
+	if login := filepath.Join(c.user.home, "auth.json"); exists(login) {
+		paths[login] = deny
+	}
+	if c.user.hasBans {
+		// A rule that allows a command runs it outside the sandbox, unless the profile denies some path.
+		paths[c.deniedDir()] = deny
+	}
+	delete(paths, "")
+	return paths
 }
 
-// readOnlyExcept is a permission profile: plain read-only leaves a build nowhere to write.
-func readOnlyExcept(writable []string) []string {
-	const profile = "twofold-run"
-	paths := []string{entry(":root", `"read"`)}
-	for _, dir := range writable {
-		paths = append(paths, entry(dir, `"write"`))
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// hosts is never nil. With none listed, a command can listen on loopback and has no way out.
+func (c *call) hosts() grants {
+	listed := grants{}
+	for _, host := range c.Network {
+		listed[host.Name()] = allow
 	}
-	return []string{"default_permissions=" + quote(profile), "permissions." + profile + ".filesystem=" + table(paths...)}
+	return c.user.deniedHosts().over(listed)
+}
+
+// permissions makes a profile of Twofold's own the one in force, whatever mode the user has. With nil hosts there is no network.
+func permissions(paths, hosts grants) []string {
+	const name = "twofold-call"
+	settings := []string{"default_permissions=" + quote(name), "permissions." + name + ".filesystem=" + paths.table()}
+	if hosts == nil {
+		return settings
+	}
+	// Without the proxy, this would open the whole network. Local binding keeps a command's own servers from going through it.
+	network := table("enabled=true", "allow_local_binding=true", "domains="+hosts.table())
+	return append(settings, "features.network_proxy=true", "permissions."+name+".network="+network)
+}
+
+func (g grants) table() string {
+	var entries []string
+	for _, name := range slices.Sorted(maps.Keys(g)) {
+		entries = append(entries, entry(name, quote(string(g[name]))))
+	}
+	return table(entries...)
 }

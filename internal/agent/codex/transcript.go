@@ -5,21 +5,25 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"twofold/internal/agent"
 	"twofold/internal/agent/stream"
+	"twofold/internal/config"
 )
 
 // event is one line of output.
 type event struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
+	Thread  string `json:"thread_id"`
 	Item    item   `json:"item"`
 	Error   struct {
 		Message string `json:"message"`
 	} `json:"error"`
 	Usage struct {
-		// These include the cached and the reasoning tokens.
+		// These are of the whole thread. Input includes Cached, and Output the reasoning.
+		Cached int `json:"cached_input_tokens"`
 		Input  int `json:"input_tokens"`
 		Output int `json:"output_tokens"`
 	} `json:"usage"`
@@ -38,7 +42,14 @@ type item struct {
 
 // transcript is what the events of one call add up to.
 type transcript struct {
-	dir string
+	dir  string
+	fail stream.Failures
+	now  func() time.Time
+	// resumed is the thread that was asked for, if any. onThread is told of the one that has begun.
+	resumed  string
+	onThread func(id string)
+	// isStranger says that it is another, which knows nothing of the job.
+	isStranger bool
 
 	completed, failed bool
 	// complaint is Codex's account of a failed turn.
@@ -47,9 +58,9 @@ type transcript struct {
 	message string
 	// skipped says that a line too long to read came after it.
 	skipped bool
-	// retries counts the repeats of the latest request.
-	retries  int
-	tokens   int
+	// asked is the time that the latest response named for the next request.
+	asked    time.Time
+	tokens   config.Tokens
 	commands stream.Commands
 }
 
@@ -62,17 +73,20 @@ func (t *transcript) Read(line []byte) stream.Effect {
 		}
 	}
 	switch e.Type {
+	case "thread.started":
+		t.isStranger = t.resumed != "" && e.Thread != t.resumed
+		t.onThread(e.Thread)
+		return stream.Effect{Halt: t.isStranger}
 	case "item.started", "item.updated", "item.completed":
 		return stream.Effect{Progress: t.item(e.Item, e.Type == "item.started")}
 	case "error":
 		if strings.HasPrefix(e.Message, "Reconnecting") {
 			// What a broken response had said so far is no answer.
-			t.retries++
 			t.message = ""
 		}
 	case "turn.completed":
 		t.completed = true
-		t.tokens = max(0, e.Usage.Input+e.Usage.Output)
+		t.tokens = config.Tokens{Input: e.Usage.Input - e.Usage.Cached, Cached: e.Usage.Cached, Output: e.Usage.Output}
 		return stream.Effect{Final: true}
 	case "turn.failed":
 		t.failed = true
@@ -98,7 +112,6 @@ func (t *transcript) item(it item, started bool) *agent.Progress {
 	}
 	if started {
 		t.message = ""
-		t.retries = 0
 	} else if it.Type == "command_execution" && it.Status != "in_progress" {
 		t.commands.Saw(it.Status != "completed", it.Output)
 	}

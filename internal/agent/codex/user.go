@@ -3,17 +3,17 @@ package codex
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"twofold/internal/agent/stream"
-	"twofold/internal/fault"
 	"twofold/internal/text"
 )
 
@@ -27,6 +27,21 @@ type userConfig struct {
 	Provider  string              `toml:"model_provider"`
 	Providers map[string]provider `toml:"model_providers"`
 	Effort    string              `toml:"model_reasoning_effort"`
+	// Profile names the one of Profiles that confines the user's own commands.
+	Profile     string             `toml:"default_permissions"`
+	Profiles    map[string]profile `toml:"permissions"`
+	Environment environmentPolicy  `toml:"shell_environment_policy"`
+
+	// home is Codex's own directory, and userHome is what "~" stands for.
+	home, userHome string
+	// hasBans says that the user's rules forbid some command.
+	hasBans bool
+}
+
+type environmentPolicy struct {
+	IgnoreDefaults *bool             `toml:"ignore_default_excludes"`
+	Exclude        []string          `toml:"exclude"`
+	Filters        map[string]string `toml:"filters"`
 }
 
 type provider struct {
@@ -49,14 +64,14 @@ func (a *Agent) loadUser(env stream.Env) (userConfig, error) {
 			settings = append(settings, flag[1])
 		}
 	}
-	var user userConfig
+	user := userConfig{home: home, userHome: filepath.Join("/", env["HOME"]), hasBans: hasBans(filepath.Join(home, "rules"))}
 	for _, path := range paths {
 		content, err := text.ReadFile(path, maxConfigBytes)
 		if err == nil {
 			err = user.overlay(content)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return user, fault.New(fault.Environment, fmt.Sprintf("%s's settings in %s cannot be read: %v", a.cli.Name, path, err), "correct that file")
+			return user, a.cli.Unreadable(path, err)
 		}
 	}
 	for _, setting := range settings {
@@ -85,7 +100,29 @@ func (u *userConfig) overlay(content string) error {
 	u.Provider = cmp.Or(layer.Provider, u.Provider)
 	u.Effort = cmp.Or(layer.Effort, u.Effort)
 	u.Providers = layer.Providers
+	u.Profile = cmp.Or(layer.Profile, u.Profile)
+	u.Profiles = overlayProfiles(u.Profiles, layer.Profiles)
+	u.Environment.overlay(layer.Environment)
 	return nil
+}
+
+func (p *environmentPolicy) overlay(layer environmentPolicy) {
+	p.IgnoreDefaults = cmp.Or(layer.IgnoreDefaults, p.IgnoreDefaults)
+	if layer.Exclude != nil || layer.Filters != nil {
+		p.Exclude = layer.Exclude
+		p.Filters = layer.Filters
+	}
+}
+
+// banning errs towards yes, which only has Codex read the rules.
+var banning = regexp.MustCompile(`forbidden|prompt|deny`)
+
+func hasBans(rulesDir string) bool {
+	entries, _ := os.ReadDir(rulesDir) // There may be none.
+	return slices.ContainsFunc(entries, func(file fs.DirEntry) bool {
+		rules, _ := text.ReadFile(filepath.Join(rulesDir, file.Name()), maxConfigBytes) // Codex reports what it cannot read.
+		return strings.HasSuffix(file.Name(), ".rules") && banning.MatchString(rules)
+	})
 }
 
 // configFlags picks from an agent's args those that change Codex's configuration, as pairs of -c or -p and a value.

@@ -124,11 +124,11 @@ func TestCancellationIsTheContextsError(t *testing.T) {
 
 func TestInspect(t *testing.T) {
 	t.Parallel()
-	if check := scripted("").Inspect(t.Context(), agent.Read).Checks[0]; check.Problem != nil || !filepath.IsAbs(check.Detail) {
+	if check := scripted("").Inspect(t.Context(), agent.Read, agent.Repository{}).Checks[0]; check.Problem != nil || !filepath.IsAbs(check.Detail) {
 		t.Errorf("got %+v", check)
 	}
 	missing := command.New("mine", config.Agent{Command: []string{"no-such-program"}}, true)
-	if problem := missing.Inspect(t.Context(), agent.Read).Checks[0].Problem; problem == nil || !strings.Contains(problem.Cure, "[roles]") {
+	if problem := missing.Inspect(t.Context(), agent.Read, agent.Repository{}).Checks[0].Problem; problem == nil || !strings.Contains(problem.Cure, "[roles]") {
 		t.Errorf("got %+v", problem)
 	}
 }

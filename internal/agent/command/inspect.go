@@ -11,7 +11,7 @@ import (
 )
 
 // Inspect implements agent.Agent.
-func (a *Agent) Inspect(_ context.Context, access agent.Access) agent.Health {
+func (a *Agent) Inspect(_ context.Context, access agent.Access, _ agent.Repository) agent.Health {
 	program, problem := a.program()
 	checks := []agent.Check{{Name: "program", Detail: program, Problem: problem}}
 	if a.sandbox && access == agent.Write {

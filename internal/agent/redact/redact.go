@@ -48,7 +48,7 @@ func secretsIn(name, value string) (secrets []string) {
 		_, escaped, _ := strings.Cut(address.User.String(), ":")
 		secrets = append(secrets, password, escaped)
 	}
-	if !looksSecret(name) {
+	if !LooksSecret(name) {
 		return secrets
 	}
 	// Output is blanked line by line, and a header's value may show without its name or scheme.
@@ -61,7 +61,8 @@ func secretsIn(name, value string) (secrets []string) {
 	return append(secrets, value)
 }
 
-func looksSecret(name string) bool {
+// LooksSecret says whether a variable is named like a key or a password. The name must be in upper case.
+func LooksSecret(name string) bool {
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' })
 	// These say where a secret is, or how many tokens there may be.
 	if len(words) == 0 || slices.Contains([]string{"FILE", "PATH", "DIR", "SOCK", "TOKENS"}, words[len(words)-1]) || strings.HasPrefix(name, "GIT_CONFIG_KEY_") {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -29,8 +30,6 @@ type CLI struct {
 	Command []string
 	// Package and Tested are the npm package and the version of it that the tests drive.
 	Package, Tested string
-	// Rival is the agent to suggest when this one cannot be used.
-	Rival string
 }
 
 // Argv starts with an absolute path, so that a file in the worktree never stands in for the program.
@@ -48,7 +47,7 @@ func (c CLI) Argv(args ...string) ([]string, *fault.Error) {
 
 // OrReseat adds to a cure the way to do without this agent.
 func (c CLI) OrReseat(cure string) string {
-	return fmt.Sprintf("%s; or, if %[2]s works, give it these seats under [roles] in .twofold.toml, such as reviewers = [%[2]q, %[2]q]", cure, c.Rival)
+	return cure + "; or do without " + c.Name + ": `twofold doctor` gives the [roles] for coders and reviewers that work"
 }
 
 // Reply is the output of a short command that calls no model. It may hold keys.
@@ -98,17 +97,29 @@ func (c CLI) Identify(ctx context.Context, env Env) (checks []agent.Check, ok bo
 		return []agent.Check{{Name: "program", Problem: problem}}, false
 	}
 	reply, err := c.Query(ctx, env, "--version")
-	version := agent.Check{Name: "version", Detail: cmp.Or(versionPattern.FindString(reply.Stdout), "unknown")}
-	switch {
-	case err != nil || reply.Code != 0:
+	version := agent.Check{Name: "version", Detail: c.Describe(reply.Stdout)}
+	if err != nil || reply.Code != 0 {
+		version.Detail = "unknown"
 		version.Problem = fault.New(fault.Environment, fmt.Sprintf("%s does not start: %s", c.Name, Complaint(reply, err)), c.OrReseat(c.reinstall()))
-	case slices.Compare(versionNumbers(version.Detail), versionNumbers(c.Tested)) < 0:
-		version.Detail += fmt.Sprintf(" (tested with %s; if calls fail, %s)", c.Tested, c.reinstall())
 	}
 	return []agent.Check{{Name: "program", Detail: argv[0]}, version}, version.Problem == nil
 }
 
+// Describe finds the version in what the program says, and adds a hint if it is older than the tested one.
+func (c CLI) Describe(said string) string {
+	version := cmp.Or(versionPattern.FindString(said), "unknown")
+	if slices.Compare(versionNumbers(version), versionNumbers(c.Tested)) < 0 {
+		return fmt.Sprintf("%s (tested with %s; if calls fail, %s)", version, c.Tested, c.reinstall())
+	}
+	return version
+}
+
 func (c CLI) reinstall() string { return "run `npm install -g " + c.Package + "@latest`" }
+
+// InstallTested is the cure for a version that cannot be used.
+func (c CLI) InstallTested() string {
+	return "install the version that is known to work, with `npm install -g " + c.Package + "@" + c.Tested + "`"
+}
 
 func versionNumbers(version string) (numbers []int) {
 	for part := range strings.SplitSeq(version, ".") {
@@ -116,4 +127,13 @@ func versionNumbers(version string) (numbers []int) {
 		numbers = append(numbers, number)
 	}
 	return numbers
+}
+
+// Through names the host of a gateway's address, and none of its secrets. It is empty for no address.
+func Through(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return ""
+	}
+	return ", through " + parsed.Host
 }

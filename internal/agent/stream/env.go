@@ -40,12 +40,17 @@ func (e Env) With(layers ...Env) Env {
 // minKeyBytes is shorter than any provider's key.
 const minKeyBytes = 20
 
+// LooksLikeKey is true of a long value that is one word.
+func LooksLikeKey(value string) bool {
+	return len(value) >= minKeyBytes && !strings.ContainsAny(value, " \n@")
+}
+
 // BlankKeys blanks in an answer only those secrets that look like keys: a password
 // such as "postgres" is also a word, and blanking it would spoil paths and fixes.
 func BlankKeys(answer []byte, entries []string) []byte {
 	keys := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool {
 		_, value, _ := strings.Cut(entry, "=")
-		return len(value) < minKeyBytes || strings.ContainsAny(value, " \n@")
+		return !LooksLikeKey(value)
 	})
 	return redact.New(keys).Bytes(answer)
 }

@@ -1,7 +1,9 @@
 package stream
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -17,7 +19,7 @@ const (
 	readTheLogs  = "mend what it reports, then `twofold resume`; `twofold logs` has its output"
 )
 
-// Failures words a CLI's failures, so that both adapters name the same cures.
+// Failures words a CLI's failures, so that all adapters name the same cures.
 type Failures struct {
 	CLI
 	Secrets *redact.Redactor
@@ -33,11 +35,50 @@ func (f Failures) Fatal(kind fault.Kind, what, said, cure string) *agent.Error {
 	return &agent.Error{Class: agent.Fatal, Fault: fault.New(kind, message, cure)}
 }
 
-// Transient is trouble with the network or the service.
-func (f Failures) Transient(said string) *agent.Error {
-	failure := f.Fatal(fault.Transient, "got no answer from its service", said, "check the network and the provider's status, then `twofold resume`")
-	failure.Class = agent.Transient
+// Unavailable is trouble with the network or the service. until is zero unless the provider has named a time.
+func (f Failures) Unavailable(said string, until time.Time) *agent.Error {
+	failure := f.Fatal(fault.Transient, "got no answer from its service", said,
+		"check the network and the provider's status, then `twofold resume`; `retry_for` in your own config file says how long to keep trying")
+	failure.Class = agent.Unavailable
+	failure.Until = until
 	return failure
+}
+
+// RateLimited is Unavailable for a refusal whose words may name a pause. Without one, the limit is taken to be for a minute.
+func (f Failures) RateLimited(said string, until, now time.Time) *agent.Error {
+	failure := f.Unavailable(said, cmp.Or(until, AskedUntil(said, now)))
+	if failure.Until.IsZero() {
+		failure.Likely = time.Minute
+	}
+	return failure
+}
+
+var askedPause = regexp.MustCompile(`(?i)(?:try again in|retry in|retry after|reset after) ((?:[\d.]+ ?(?:ms|h|m|s))+)`)
+
+// AskedUntil reads a pause such as "try again in 1m30s" from a provider's error. It is zero if there is none.
+func AskedUntil(said string, now time.Time) time.Time {
+	match := askedPause.FindStringSubmatch(said)
+	if match == nil {
+		return time.Time{}
+	}
+	pause, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(match[1], " ", "")))
+	if err != nil {
+		return time.Time{}
+	}
+	return now.Add(pause)
+}
+
+// Unreadable is a file of the program's settings. Going on without it could loosen a restriction, or change the provider.
+func (c CLI) Unreadable(name string, err error) *fault.Error {
+	return fault.New(fault.Environment, text.Line(fmt.Sprintf("%s's settings in %s cannot be read: %v", c.Name, name, err), messageBytes), "correct that file")
+}
+
+// Rerouted is a file that others can write, and that would have the user's own CLI call another provider.
+func (c CLI) Rerouted(name, setting, cure string) *fault.Error {
+	return fault.New(fault.Config,
+		text.Line(fmt.Sprintf("%s sets %s, so your own %s would call another provider than Twofold, which takes no settings from a file that a branch can write",
+			name, setting, c.Name), messageBytes),
+		cure)
 }
 
 // Limited is a usage limit that ends at until.
@@ -90,12 +131,11 @@ func (f Failures) AnswerTooLarge() *agent.Error {
 // Unfinished is a process that ended without the event that closes a call.
 func (f Failures) Unfinished(ending Ending) *agent.Error {
 	const signalled = 128
-	said := LastWords(ending.Code, ending.Stderr)
-	if strings.Contains(ending.Stderr, "unknown option") || strings.Contains(ending.Stderr, "unexpected argument") {
-		return f.Fatal(fault.Agent, "does not know a flag", said,
-			fmt.Sprintf("%s (%s is known to work), or correct `args` under [agents.%s]; then `twofold resume --reconfigure`", f.reinstall(), f.Tested, f.Name))
+	if ending.RefusedFlag != "" {
+		return f.Fatal(fault.Agent, "does not know a flag", ending.RefusedFlag,
+			fmt.Sprintf("%s, or correct `args` under [agents.%s]; then `twofold resume --reconfigure`", f.InstallTested(), f.Name))
 	}
-	failure := f.Fatal(fault.Agent, "ended without finishing", said, readTheLogs)
+	failure := f.Fatal(fault.Agent, "ended without finishing", LastWords(ending.Code, ending.Stderr), readTheLogs)
 	if ending.Code > signalled {
 		// A crash, or a machine short of memory.
 		failure.Class = agent.Transient

@@ -75,8 +75,8 @@ func respondResponses(w http.ResponseWriter, r *Request, reply Reply) {
 	case reply.ending == stalled:
 		<-r.ctx.Done()
 	case reply.ending == whole:
-		stream.send("response.completed", response+fmt.Sprintf(`,"usage":{"input_tokens":%d,"output_tokens":%d,"total_tokens":%d}}`,
-			InputTokens, OutputTokens, InputTokens+OutputTokens))
+		stream.send("response.completed", response+fmt.Sprintf(`,"usage":{"input_tokens":%d,"input_tokens_details":{"cached_tokens":%d},"output_tokens":%d,"total_tokens":%d}}`,
+			InputTokens, CachedTokens, OutputTokens, InputTokens+OutputTokens))
 	}
 }
 

@@ -12,13 +12,14 @@ import (
 	"twofold/internal/protocol"
 )
 
-// Reply is what the model does next. Each works with both CLIs unless it says otherwise.
+// Reply is what the model does next. Each works with every CLI unless it says otherwise.
 type Reply struct {
 	// note is prose, alone or before a tool call.
 	note      string
 	answer    string
 	anthropic *toolCall
 	openAI    *toolCall
+	google    *toolCall
 	failure   *failure
 	ending    ending
 	stop      string
@@ -30,6 +31,7 @@ type failure struct {
 	status        int
 	code, message string
 	resets        time.Time
+	retryAfter    time.Duration
 	inStream      bool
 }
 
@@ -68,6 +70,7 @@ func Shell(command string) Reply {
 	return Reply{
 		anthropic: &toolCall{name: "Bash", input: encode(fields{"command": command})},
 		openAI:    &toolCall{name: "exec_command", input: `{"cmd":` + encode(command) + `,"yield_time_ms":` + yieldMillis + `}`},
+		google:    &toolCall{name: "run_shell_command", input: encode(fields{"command": command})},
 	}
 }
 
@@ -75,6 +78,7 @@ func Shell(command string) Reply {
 func ReadFile(path string) Reply {
 	reply := Shell("cat '" + strings.ReplaceAll(path, "'", `'\''`) + "'")
 	reply.anthropic = &toolCall{name: "Read", input: encode(fields{"file_path": path})}
+	reply.google = &toolCall{name: "read_file", input: reply.anthropic.input}
 	return reply
 }
 
@@ -84,6 +88,7 @@ func WriteFile(path, text string) Reply {
 	return Reply{
 		anthropic: &toolCall{name: "Write", input: encode(fields{"file_path": path, "content": text})},
 		openAI:    &toolCall{name: patchTool, input: "*** Begin Patch\n*** Add File: " + path + "\n" + added + "\n*** End Patch\n"},
+		google:    &toolCall{name: "write_file", input: encode(fields{"file_path": path, "content": text})},
 	}
 }
 
@@ -101,6 +106,19 @@ func AwaitSubAgent() Reply {
 // HTTPError fails the request. code is the API's name for the error, such as "overloaded_error" or "insufficient_quota".
 func HTTPError(status int, code, message string) Reply {
 	return Reply{failure: &failure{status: status, code: code, message: message}}
+}
+
+// RetryAfter has a failure ask for a pause of whole seconds.
+func (r Reply) RetryAfter(pause time.Duration) Reply {
+	asking := *r.failure
+	asking.retryAfter = pause
+	r.failure = &asking
+	return r
+}
+
+// GeminiTool uses one of Gemini CLI's tools, with a JSON object as its arguments.
+func GeminiTool(name, arguments string) Reply {
+	return Reply{google: &toolCall{name: name, input: arguments}}
 }
 
 // StreamError fails the request after its stream has begun.
@@ -151,7 +169,12 @@ func beginEvents(w http.ResponseWriter) events {
 
 // send takes the event's other members as JSON, each after a comma.
 func (e events) send(kind, members string) {
-	fmt.Fprintf(e.w, "event: %s\ndata: {\"type\":%q%s}\n\n", kind, kind, members)
+	fmt.Fprintf(e.w, "event: %s\n", kind)
+	e.sendData(fmt.Sprintf(`{"type":%q%s}`, kind, members))
+}
+
+func (e events) sendData(data string) {
+	fmt.Fprintf(e.w, "data: %s\n\n", data)
 	_ = http.NewResponseController(e.w).Flush() // A client that has left needs nothing more.
 }
 

@@ -7,17 +7,19 @@ import (
 	"math"
 	"net/http"
 	"strings"
+	"time"
 
 	"twofold/internal/protocol"
 )
 
-// API tells the two CLIs apart.
+// API tells the CLIs apart.
 type API string
 
 // The APIs.
 const (
 	Anthropic API = "anthropic"
 	OpenAI    API = "openai"
+	Google    API = "google"
 )
 
 // Request is one request of a call. Each holds the whole conversation so far.
@@ -27,7 +29,7 @@ type Request struct {
 	Effort string
 	// Role is told from the answer's schema, so it is RoleCode for fixers and provers too. A sub-agent has none.
 	Role protocol.Role
-	// Session is the same for all requests of one call.
+	// Session is the same for all requests of one call. Gemini CLI sends none.
 	Session  string
 	SubAgent bool
 	// Text is the system prompt and all messages, without tool calls and results.
@@ -40,7 +42,10 @@ type Request struct {
 	Body   []byte
 	// Cacheable is the tools and system prompt of an Anthropic request, up to the last cache marker among them.
 	Cacheable string
+	// At is when it arrived.
+	At time.Time
 
+	path         string
 	streamed     bool
 	server       *Server
 	ctx          context.Context

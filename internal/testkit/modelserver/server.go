@@ -1,5 +1,5 @@
-// Package modelserver is a scripted model on loopback. It speaks enough of the Anthropic Messages API
-// and the OpenAI Responses API to drive the real Claude Code and Codex.
+// Package modelserver is a scripted model on loopback. It speaks enough of Anthropic's, OpenAI's
+// and Google's APIs to drive the real Claude Code, Codex and Gemini CLI.
 package modelserver
 
 import (
@@ -8,14 +8,17 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
-// Every reply reports this usage.
+// Every reply reports this usage. Of the input, OpenAI and Google say that CachedTokens were cached.
 const (
 	InputTokens  = 1000
+	CachedTokens = 400
 	OutputTokens = 100
 )
 
@@ -59,7 +62,7 @@ func (s *Server) serve(w http.ResponseWriter, incoming *http.Request) {
 	ctx, cancel := context.WithCancel(incoming.Context())
 	defer cancel()
 	defer context.AfterFunc(s.t.Context(), cancel)()
-	r := &Request{Header: incoming.Header, Body: body, server: s, ctx: ctx}
+	r := &Request{Header: incoming.Header, Body: body, At: time.Now(), path: incoming.URL.Path, server: s, ctx: ctx}
 	parse, respond := parseMessages, respondMessages
 	switch {
 	case err != nil:
@@ -70,6 +73,8 @@ func (s *Server) serve(w http.ResponseWriter, incoming *http.Request) {
 		return
 	case strings.HasSuffix(incoming.URL.Path, "/responses"):
 		parse, respond = parseResponses, respondResponses
+	case strings.HasSuffix(incoming.URL.Path, generateSuffix):
+		parse, respond = parseGenerate, respondGenerate
 	case !strings.HasSuffix(incoming.URL.Path, "/messages"):
 		http.NotFound(w, incoming)
 		return
@@ -81,7 +86,11 @@ func (s *Server) serve(w http.ResponseWriter, incoming *http.Request) {
 	}
 	s.tick(func() { r.began, s.requests = s.clock, append(s.requests, r) })
 	defer s.tick(func() { r.ended = s.clock })
-	respond(w, r, s.handler(r))
+	reply := s.handler(r)
+	if f := reply.failure; f != nil && f.retryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int(f.retryAfter.Seconds())))
+	}
+	respond(w, r, reply)
 }
 
 func (s *Server) tick(record func()) {

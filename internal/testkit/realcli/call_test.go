@@ -1,9 +1,12 @@
+//go:build clis
+
 package realcli_test
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,29 +20,33 @@ import (
 )
 
 func TestCallCarriesSettingsAndReportsUsage(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forAll(t, func(t *testing.T, rig *testRig) {
 		// As when Twofold is started from inside Claude Code.
 		rig.Vars["CLAUDECODE"], rig.Vars["CLAUDE_CODE_SESSION_ID"], rig.Vars["CLAUDE_CODE_SIMPLE"] = "1", "outer", "1"
-		rig.settings.Effort = "low"
-		rig.settings.Args = []string{"-c", `developer_instructions="from-args"`}
-		if rig.settings.Kind == config.KindClaude {
-			rig.settings.Args = []string{"--system-prompt", "from-args"}
+		rig.settings.Args = map[config.AgentKind][]string{
+			config.KindClaude: {"--system-prompt", "from-args"},
+			config.KindCodex:  {"-c", `developer_instructions="from-args"`},
+			config.KindGemini: {"--include-directories", rig.path("from-args")},
+		}[rig.settings.Kind]
+		rig.write(rig.path("from-args"), "kept", "")
+		if !rig.is(config.KindGemini) {
+			rig.settings.Effort = "low"
 		}
 		rig.script(model.ReadFile("a.txt"), model.Answer(protocol.ReviewAnswer{}))
 		var activities []string
 		request := rig.request(agent.Read)
-		request.Model, request.Shared = "some-model", "Shared words. "+strings.Repeat("diff line\n", 30_000)
+		request.Model, request.Shared = "claude-opus-5-6", "Shared words. "+strings.Repeat("diff line\n", 30_000)
 		request.Progress = func(p agent.Progress) { activities = append(activities, p.Activity) }
 		usage := rig.wantAnswer(t.Context(), request, cleanReview).Usage
 
 		first := rig.server.Requests()[0]
-		if first.Model != "some-model" || first.Effort != "low" || first.Role != protocol.RoleReview {
+		if first.Model != request.Model || first.Effort != rig.settings.Effort || first.Role != protocol.RoleReview {
 			t.Errorf("got model %q, effort %q and role %q", first.Model, first.Effort, first.Role)
 		}
 		if !first.Has("from-args") || !first.Has(strings.TrimSpace(request.Shared)) || !first.Has(request.Prompt) {
 			t.Error("the args or part of the prompt did not reach the model")
 		}
-		priced := rig.settings.Kind == config.KindClaude
+		priced := rig.is(config.KindClaude)
 		if usage.Tokens != 2*(model.InputTokens+model.OutputTokens) || (usage.USD > 0) != priced || (usage.UnpricedTokens == 0) != priced {
 			t.Errorf("got usage %+v", usage)
 		}
@@ -49,8 +56,32 @@ func TestCallCarriesSettingsAndReportsUsage(t *testing.T) {
 	})
 }
 
+func TestAPriceCountsEachKindOfToken(t *testing.T) {
+	forAll(t, func(t *testing.T, rig *testRig) {
+		rig.settings.Price = &config.Price{Input: new(1000.0), Cached: new(100.0), Output: new(10_000.0)}
+		rig.script(model.ReadFile("a.txt"), model.AnswerJSON(cleanReview))
+		want := 2 * (0.6 + 0.04 + 1)
+		if rig.is(config.KindClaude) {
+			want = 2 * (1 + 1) // The server tells it of no cached tokens.
+		}
+		if usage := rig.wantAnswer(t.Context(), rig.request(agent.Read), cleanReview).Usage; math.Abs(usage.USD-want) > 1e-9 || usage.UnpricedTokens > 0 {
+			t.Errorf("got %+v, want $%.2f", usage, want)
+		}
+	})
+}
+
+func TestClaudesGuessAtAnUnknownModelsCostIsNoPrice(t *testing.T) {
+	rig := newRig(t, config.KindClaude)
+	rig.script(model.AnswerJSON(cleanReview))
+	request := rig.request(agent.Read)
+	request.Model = "a-gateways-model"
+	if usage := rig.wantAnswer(t.Context(), request, cleanReview).Usage; usage.USD > 0 || usage.UnpricedTokens == 0 {
+		t.Errorf("got %+v", usage)
+	}
+}
+
 func TestOnlyTheLastMessageIsAnAnswer(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forAll(t, func(t *testing.T, rig *testRig) {
 		rig.script(model.ReadFile("a.txt").After(cleanReview), model.Say(""))
 		if response, err := rig.call(agent.Read); err != nil || len(response.Answer) > 0 {
 			t.Errorf("got %q, %v; want no answer", response.Answer, err)
@@ -59,7 +90,7 @@ func TestOnlyTheLastMessageIsAnAnswer(t *testing.T) {
 }
 
 func TestAnInvalidAnswerNeverParses(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forAll(t, func(t *testing.T, rig *testRig) {
 		rig.script(model.AnswerJSON("{}"))
 		response, err := rig.call(agent.Read)
 		if _, invalid := protocol.Parse[protocol.ReviewAnswer](protocol.RoleReview, response.Answer); err != nil || invalid == nil {
@@ -69,14 +100,14 @@ func TestAnInvalidAnswerNeverParses(t *testing.T) {
 }
 
 func TestResultIsKeptWhenTheCLINeverExits(t *testing.T) {
-	forBoth(t, func(_ *testing.T, rig *testRig) {
-		rig.settings.Command = []string{"sh", "-c", `"$0" "$@" || exit; case "$1" in exec|--print) sleep 600; esac`, string(rig.settings.Kind)}
+	forAll(t, func(_ *testing.T, rig *testRig) {
+		rig.settings.Command = []string{"sh", "-c", `"$0" "$@" || exit; case "$1" in exec|--print|--acp) sleep 600; esac`, string(rig.settings.Kind)}
 		rig.finish(agent.Read)
 	})
 }
 
 func TestCancellingEndsTheCall(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forAll(t, func(t *testing.T, rig *testRig) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		rig.handler = func(r *model.Request) model.Reply {
@@ -89,7 +120,7 @@ func TestCancellingEndsTheCall(t *testing.T) {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
-		if rig.settings.Kind == config.KindClaude && response.Usage.USD == 0 {
+		if rig.is(config.KindClaude) && response.Usage.USD == 0 {
 			t.Errorf("the cost so far was lost: %+v", response.Usage)
 		}
 	})

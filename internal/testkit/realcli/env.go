@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"twofold/internal/config"
 	"twofold/internal/safefile"
 	"twofold/internal/testkit/modelserver"
 	"twofold/internal/testkit/tools"
@@ -20,15 +21,16 @@ const (
 	ClaudeKey   = "sk-ant-dummy-key-for-tests"
 	ClaudeToken = "dummy-subscription-token-for-tests"
 	CodexKey    = "sk-dummy-codex-key-for-tests"
+	GeminiKey   = "dummy-gemini-key-for-tests"
 )
 
-// systemTools are linked one by one, since a directory of the machine's could hold another claude or codex.
+// systemTools are linked one by one, since a directory of the machine's could hold another agent CLI.
 var systemTools = strings.Fields(`
 	awk basename bash bwrap cat chmod cmp cp cut date diff dirname echo env false find git go grep head id ln ls
 	make mkdir mktemp mv node printf ps pwd readlink rm rmdir sed sh sleep socat sort tail tee test touch tr true
 	uname wc which xargs`)
 
-// Env is a user's machine made from nothing, with both CLIs logged in to one server.
+// Env is a user's machine made from nothing, with all three CLIs logged in to one server.
 type Env struct {
 	// Root holds Home and Bin, and has room for repositories. It is free of symbolic links.
 	Root string
@@ -58,6 +60,7 @@ func New(t testing.TB, server *modelserver.Server) *Env {
 		"HOME": e.Home, "PATH": e.Bin, "TMPDIR": filepath.Join(e.Root, "tmp"), "SHELL": "/bin/bash", "LANG": "C.UTF-8",
 		"GIT_CONFIG_NOSYSTEM": "1", "GOTOOLCHAIN": "local", "GOPROXY": "off",
 		"ANTHROPIC_BASE_URL": server.URL, "ANTHROPIC_API_KEY": ClaudeKey, "SCRIPTED_API_KEY": CodexKey,
+		"GOOGLE_GEMINI_BASE_URL": server.URL, "GEMINI_API_KEY": GeminiKey,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1",
 	}
 	for _, dir := range []string{e.Home, e.Bin, e.Vars["TMPDIR"]} {
@@ -73,13 +76,14 @@ func New(t testing.TB, server *modelserver.Server) *Env {
 	}
 	e.WriteHome(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
 	e.ConfigureCodex("")
+	e.ConfigureGemini("")
 	return e
 }
 
 // Link puts one more of the machine's tools on the PATH.
 func (e *Env) Link(tool string) {
 	e.t.Helper()
-	if tool == "claude" || tool == "codex" {
+	if slices.Contains(config.CLIKinds, config.AgentKind(tool)) {
 		e.t.Fatalf("the machine's own %s must never be run", tool)
 	}
 	path := tools.Find(tool)
@@ -115,6 +119,12 @@ base_url = "%s/v1"
 env_key = "SCRIPTED_API_KEY"
 wire_api = "responses"
 `, extra, e.server.URL))
+}
+
+// ConfigureGemini adds members, each with a comma after it, to the user's settings.json that turns off side traffic.
+func (e *Env) ConfigureGemini(members string) {
+	e.t.Helper()
+	e.WriteHome(".gemini/settings.json", "{"+members+`"privacy": {"usageStatisticsEnabled": false}, "telemetry": {"enabled": false}}`)
 }
 
 // SubscribeClaude swaps the API key for a subscription's token, which usage limits need.

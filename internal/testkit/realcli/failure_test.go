@@ -1,8 +1,13 @@
+//go:build clis
+
 package realcli_test
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -25,9 +30,21 @@ func (c failureCase) run(t *testing.T, kind config.AgentKind, env map[string]str
 		rig := newRig(t, kind)
 		rig.settings.Env = env
 		rig.script(c.reply)
-		_, err := rig.call(agent.Read)
-		wantFailure(t, err, c.class, c.kind)
+		wantFailure(t, rig.firstFailure(), c.class, c.kind)
+		if left, _ := filepath.Glob(filepath.Join(rig.Vars["TMPDIR"], "*.json")); len(left) > 0 {
+			t.Errorf("left behind: %q", left)
+		}
 	})
+}
+
+// firstFailure is the error of a call, or else the first outage that the CLI begins to wait out by itself.
+func (rig *testRig) firstFailure() error {
+	ctx, abandon := context.WithCancelCause(rig.t.Context())
+	defer abandon(nil)
+	request := rig.request(agent.Read)
+	request.Retrying = func(outage *agent.Error) { abandon(outage) }
+	_, err := rig.agent().Call(ctx, request)
+	return cmp.Or(context.Cause(ctx), err)
 }
 
 func TestClaudeFailureClasses(t *testing.T) {
@@ -40,15 +57,15 @@ func TestClaudeFailureClasses(t *testing.T) {
 		{"bad request", model.HTTPError(400, "invalid_request_error", "no such field"), agent.Fatal, fault.Agent},
 		{"output too long", model.Stop("max_tokens"), agent.Fatal, fault.TooLarge},
 		{"refusal", model.Stop("refusal"), agent.Fatal, fault.Model},
-		{"rate limit", model.HTTPError(429, "rate_limit_error", "slow down"), agent.Transient, fault.Transient},
-		{"server error", model.HTTPError(500, "api_error", "oops"), agent.Transient, fault.Transient},
-		{"overloaded", model.HTTPError(529, "overloaded_error", "Overloaded"), agent.Transient, fault.Transient},
-		{"overloaded in the stream", model.StreamError("overloaded_error", "Overloaded"), agent.Transient, fault.Transient},
-		{"stream cut", model.AnswerJSON(cleanReview).Cut(), agent.Transient, fault.Transient},
+		{"rate limit", model.HTTPError(429, "rate_limit_error", "slow down"), agent.Unavailable, fault.Transient},
+		{"server error", model.HTTPError(500, "api_error", "oops"), agent.Unavailable, fault.Transient},
+		{"overloaded", model.HTTPError(529, "overloaded_error", "Overloaded"), agent.Unavailable, fault.Transient},
+		{"overloaded in the stream", model.StreamError("overloaded_error", "Overloaded"), agent.Unavailable, fault.Transient},
+		{"stream cut", model.AnswerJSON(cleanReview).Cut(), agent.Unavailable, fault.Transient},
 	} {
 		c.run(t, config.KindClaude, map[string]string{"CLAUDE_CODE_MAX_RETRIES": "0"})
 	}
-	failureCase{"no response", model.Hang(), agent.Transient, fault.Transient}.
+	failureCase{"no response", model.Hang(), agent.Unavailable, fault.Transient}.
 		run(t, config.KindClaude, map[string]string{"CLAUDE_CODE_MAX_RETRIES": "0", "API_TIMEOUT_MS": "500"})
 }
 
@@ -58,53 +75,82 @@ func TestCodexFailureClasses(t *testing.T) {
 		{"no quota", model.HTTPError(429, "insufficient_quota", "pay up"), agent.Fatal, fault.Billing},
 		{"no quota in the stream", model.StreamError("insufficient_quota", "pay up"), agent.Fatal, fault.Billing},
 		{"unknown model", model.HTTPError(404, "model_not_found", "The model `nope` does not exist"), agent.Fatal, fault.Model},
+		{"barred model", model.HTTPError(403, "model_not_found", "Project does not have access to model `big`"), agent.Fatal, fault.Model},
 		{"context full", model.HTTPError(400, "context_length_exceeded", "too long"), agent.Fatal, fault.TooLarge},
 		{"context full in the stream", model.StreamError("context_length_exceeded", "too long"), agent.Fatal, fault.TooLarge},
 		{"bad request", model.HTTPError(400, "invalid_json_schema", "bad schema"), agent.Fatal, fault.Agent},
-		{"rate limit", model.HTTPError(429, "rate_limit_exceeded", "slow down"), agent.Transient, fault.Transient},
-		{"rate limit in the stream", model.StreamError("rate_limit_exceeded", "slow down"), agent.Transient, fault.Transient},
-		{"server error", model.HTTPError(500, "server_error", "oops"), agent.Transient, fault.Transient},
-		{"bad gateway", model.HTTPError(502, "server_error", "model not found behind the gateway"), agent.Transient, fault.Transient},
-		{"overloaded", model.HTTPError(503, "server_is_overloaded", "busy"), agent.Transient, fault.Transient},
-		{"stream cut", model.AnswerJSON(cleanReview).Cut(), agent.Transient, fault.Transient},
+		{"rate limit", model.HTTPError(429, "rate_limit_exceeded", "slow down"), agent.Unavailable, fault.Transient},
+		{"rate limit in the stream", model.StreamError("rate_limit_exceeded", "slow down"), agent.Unavailable, fault.Transient},
+		{"server error", model.HTTPError(500, "server_error", "oops"), agent.Unavailable, fault.Transient},
+		{"bad gateway", model.HTTPError(502, "server_error", "model not found behind the gateway"), agent.Unavailable, fault.Transient},
+		{"overloaded", model.HTTPError(503, "server_is_overloaded", "busy"), agent.Unavailable, fault.Transient},
+		{"stream cut", model.AnswerJSON(cleanReview).Cut(), agent.Unavailable, fault.Transient},
 	} {
 		c.run(t, config.KindCodex, nil)
 	}
 }
 
-func TestCodexSilenceIsTransient(t *testing.T) {
+func TestGeminiFailureClasses(t *testing.T) {
+	for _, c := range []failureCase{
+		{"wrong key", model.HTTPError(400, "INVALID_ARGUMENT", "API key not valid. Please pass a valid API key."), agent.Fatal, fault.Login},
+		{"no credit", model.HTTPError(402, "FAILED_PRECONDITION", "pay up"), agent.Fatal, fault.Billing},
+		{"unknown model", model.HTTPError(404, "NOT_FOUND", "models/nope is not found"), agent.Fatal, fault.Model},
+		{"context full", model.HTTPError(400, "INVALID_ARGUMENT", "The input token count (2000000) exceeds the maximum"), agent.Fatal, fault.TooLarge},
+		{"bad request", model.HTTPError(400, "INVALID_ARGUMENT", "no such field"), agent.Fatal, fault.Agent},
+		{"rate limit", model.HTTPError(429, "RESOURCE_EXHAUSTED", "slow down"), agent.Unavailable, fault.Transient},
+		{"overloaded", model.HTTPError(503, "UNAVAILABLE", "The model is overloaded."), agent.Unavailable, fault.Transient},
+		{"stream cut", model.AnswerJSON(cleanReview).Cut(), agent.Unavailable, fault.Transient},
+	} {
+		c.run(t, config.KindGemini, nil)
+	}
+}
+
+func TestCodexSilenceIsAnOutage(t *testing.T) {
 	rig := newRig(t, config.KindCodex)
 	rig.settings.Args = []string{"-c", "model_providers.scripted.stream_idle_timeout_ms=100"}
 	rig.script(model.Stall())
 	_, err := rig.call(agent.Read)
-	wantFailure(t, err, agent.Transient, fault.Transient)
+	wantFailure(t, err, agent.Unavailable, fault.Transient)
 }
 
-func TestOwnRetriesAreFewAndCounted(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+func TestOwnRetriesAreFewAndTold(t *testing.T) {
+	forAll(t, func(t *testing.T, rig *testRig) {
 		rig.script(model.HTTPError(500, "api_error", "oops"))
-		_, err := rig.call(agent.Read)
-		if retries, requests := wantFailure(t, err, agent.Transient, fault.Transient).Retries, len(rig.server.Requests()); retries != 2 || requests != 3 {
-			t.Errorf("got %d retries in %d requests, want 2 in 3", retries, requests)
+		request, told := rig.request(agent.Read), 0
+		request.Retrying = func(*agent.Error) { told++ }
+		_, err := rig.agent().Call(t.Context(), request)
+		wantFailure(t, err, agent.Unavailable, fault.Transient)
+		if requests := len(rig.server.Requests()); told == 0 || requests != told+1 || requests > 3 {
+			t.Errorf("%d retries were told of in %d requests", told, requests)
 		}
 	})
 }
 
-func TestRefusedConnectionIsTransient(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+func TestThePauseThatAProviderAsksForIsPassedOn(t *testing.T) {
+	forAll(t, func(t *testing.T, rig *testRig) {
+		const asked = 90 * time.Second
+		rig.script(model.HTTPError(429, "rate_limit_error", "slow down").RetryAfter(asked))
+		until := wantFailure(t, rig.firstFailure(), agent.Unavailable, fault.Transient).Until
+		if requests := rig.server.Requests(); len(requests) != 1 || until.Before(requests[0].At.Add(asked)) {
+			t.Errorf("after %d requests, the next is due in %s", len(requests), time.Until(until))
+		}
+	})
+}
+
+func TestRefusedConnectionIsAnOutage(t *testing.T) {
+	forAll(t, func(t *testing.T, rig *testRig) {
 		closed := httptest.NewServer(nil)
 		closed.Close()
-		rig.settings.Env = map[string]string{"ANTHROPIC_BASE_URL": closed.URL, "CLAUDE_CODE_MAX_RETRIES": "0"}
-		if rig.settings.Kind == config.KindCodex {
+		rig.settings.Env = map[string]string{"ANTHROPIC_BASE_URL": closed.URL, "GOOGLE_GEMINI_BASE_URL": closed.URL}
+		if rig.is(config.KindCodex) {
 			rig.settings.Args = []string{"-c", fmt.Sprintf("model_providers.scripted.base_url=%q", closed.URL)}
 		}
-		_, err := rig.call(agent.Read)
-		wantFailure(t, err, agent.Transient, fault.Transient)
+		wantFailure(t, rig.firstFailure(), agent.Unavailable, fault.Transient)
 	})
 }
 
 func TestUsageLimitNamesItsEnd(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forSandboxed(t, func(t *testing.T, rig *testRig) {
 		rig.SubscribeClaude()
 		for _, wait := range []time.Duration{10 * time.Minute, 72 * time.Hour} {
 			resets := time.Now().Add(wait).Truncate(time.Second)
@@ -118,7 +164,7 @@ func TestUsageLimitNamesItsEnd(t *testing.T) {
 }
 
 func TestTheModelsWordsAreNoError(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forAll(t, func(t *testing.T, rig *testRig) {
 		rig.script(model.Say("You've hit your usage limit. API Error: unexpected status 401 Unauthorized"))
 		if _, err := rig.call(agent.Read); err != nil {
 			t.Error(err)
@@ -127,7 +173,7 @@ func TestTheModelsWordsAreNoError(t *testing.T) {
 }
 
 func TestPromptTooLargeForTheCLI(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forSandboxed(t, func(t *testing.T, rig *testRig) {
 		rig.script(model.AnswerJSON(cleanReview))
 		request := rig.request(agent.Read)
 		request.Prompt = strings.Repeat("a line of a very long diff\n", 200_000)
@@ -137,7 +183,7 @@ func TestPromptTooLargeForTheCLI(t *testing.T) {
 }
 
 func TestUnknownFlagNamesTheCure(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forAll(t, func(t *testing.T, rig *testRig) {
 		rig.settings.Args = []string{"--no-such-flag"}
 		_, err := rig.call(agent.Read)
 		if cure := wantFailure(t, err, agent.Fatal, fault.Agent).Fault.Cure; !strings.Contains(cure, "`args`") {
@@ -147,7 +193,7 @@ func TestUnknownFlagNamesTheCure(t *testing.T) {
 }
 
 func TestASandboxThatCannotStartIsNoPass(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forSandboxed(t, func(t *testing.T, rig *testRig) {
 		rig.breakSandbox()
 		rig.script(model.Shell("cat a.txt"), model.AnswerJSON(passedQA))
 		_, err := rig.call(agent.Run)
@@ -155,12 +201,12 @@ func TestASandboxThatCannotStartIsNoPass(t *testing.T) {
 		if len(rig.server.Requests()) > 0 {
 			t.Error("the model was paid for it")
 		}
-		wantProblem(t, rig.agent().Inspect(t.Context(), agent.Run), "sandbox", "sandbox = false")
+		wantProblem(t, rig.inspect(agent.Run), "sandbox", "sandbox = false")
 	})
 }
 
 func TestASandboxThatBreaksDuringTheCallIsNoPass(t *testing.T) {
-	forBoth(t, func(t *testing.T, rig *testRig) {
+	forSandboxed(t, func(t *testing.T, rig *testRig) {
 		needBubblewrap(t)
 		rig.handler = func(r *model.Request) model.Reply {
 			rig.breakSandbox()

@@ -1,20 +1,36 @@
-// Package realcli gives tests the pinned Claude Code and Codex, in an environment that holds nothing of the machine's.
+// Package realcli gives tests the real Claude Code, Codex and Gemini CLI, in an environment that holds nothing of the machine's.
 package realcli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"sync"
 	"testing"
 
 	"twofold/internal/agent/claude"
 	"twofold/internal/agent/codex"
+	"twofold/internal/agent/gemini"
+	"twofold/internal/config"
 	"twofold/internal/testkit/tools"
 )
 
-// require returns the paths of the two CLIs by name.
+type release struct{ pack, version string }
+
+// releases are the pinned ones, unless these variables name others. They are read before any test replaces the environment.
+var releases = map[config.AgentKind]release{
+	config.KindClaude: {pack: claude.Package, version: cmp.Or(os.Getenv("TWOFOLD_TEST_CLAUDE"), claude.Version)},
+	config.KindCodex:  {pack: codex.Package, version: cmp.Or(os.Getenv("TWOFOLD_TEST_CODEX"), codex.Version)},
+	config.KindGemini: {pack: gemini.Package, version: cmp.Or(os.Getenv("TWOFOLD_TEST_GEMINI"), gemini.Version)},
+}
+
+// Version is the one that the tests drive.
+func Version(kind config.AgentKind) string { return releases[kind].version }
+
+// require returns the paths of the CLIs by name.
 func require(t testing.TB) map[string]string {
 	t.Helper()
 	if testing.Short() {
@@ -47,16 +63,35 @@ var trySandbox = sync.OnceValue(func() error {
 })
 
 var install = sync.OnceValues(func() (map[string]string, error) {
-	modules, err := tools.Install("claude-"+claude.Version+"-codex-"+codex.Version, claude.Package+"@"+claude.Version, codex.Package+"@"+codex.Version)
+	programs := map[string]string{}
+	for kind, wanted := range releases {
+		path, err := wanted.install(kind)
+		if err != nil {
+			return nil, err
+		}
+		programs[string(kind)] = path
+	}
+	return programs, nil
+})
+
+// exactVersion leaves out a tag such as "latest", which would stay in the cache as what it once meant.
+var exactVersion = regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.]+)?$`)
+
+func (r release) install(kind config.AgentKind) (program string, err error) {
+	if !exactVersion.MatchString(r.version) {
+		return "", fmt.Errorf("%q is no exact version: `npm view %s version` gives the newest", r.version, r.pack)
+	}
+	modules, err := tools.Install(string(kind)+"-"+r.version, r.pack+"@"+r.version)
 	if err != nil {
-		return nil, err
+		return "", err
+	}
+	if kind != config.KindClaude {
+		return filepath.Join(modules, ".bin", string(kind)), nil
 	}
 	// Claude Code's install script does no more than link this binary.
-	native, _ := filepath.Glob(filepath.Join(modules, claude.Package+"-*", "claude"))
+	native, _ := filepath.Glob(filepath.Join(modules, r.pack+"-*", "claude"))
 	if len(native) == 0 {
-		return nil, fmt.Errorf("%s holds no Claude Code for this platform", modules)
+		return "", fmt.Errorf("%s holds no Claude Code for this platform", modules)
 	}
-	wrapper := filepath.Join(modules, ".bin", "codex")
-	_, err = os.Stat(wrapper)
-	return map[string]string{"claude": native[0], "codex": wrapper}, err
-})
+	return native[0], nil
+}

@@ -1,3 +1,5 @@
+//go:build clis
+
 package realcli_test
 
 import (
@@ -10,10 +12,11 @@ import (
 	"testing"
 
 	"twofold/internal/agent"
-	"twofold/internal/agent/claude"
-	"twofold/internal/agent/codex"
+	"twofold/internal/agent/adapters"
+	"twofold/internal/calls"
 	"twofold/internal/config"
 	"twofold/internal/fault"
+	"twofold/internal/git"
 	"twofold/internal/proc"
 	"twofold/internal/protocol"
 	"twofold/internal/testkit/modelserver"
@@ -36,14 +39,24 @@ type testRig struct {
 
 	settings                         config.Agent
 	sandbox                          bool
+	network                          []config.Host
 	checkout, worktree, cache, skill string
 }
 
-func forBoth(t *testing.T, test func(t *testing.T, rig *testRig)) {
-	for _, kind := range []config.AgentKind{config.KindClaude, config.KindCodex} {
+func forAll(t *testing.T, test func(t *testing.T, rig *testRig)) { forEach(t, config.CLIKinds, test) }
+
+// forSandboxed is for the CLIs that can confine a shell.
+func forSandboxed(t *testing.T, test func(t *testing.T, rig *testRig)) {
+	forEach(t, []config.AgentKind{config.KindClaude, config.KindCodex}, test)
+}
+
+func forEach(t *testing.T, kinds []config.AgentKind, test func(t *testing.T, rig *testRig)) {
+	for _, kind := range kinds {
 		t.Run(string(kind), func(t *testing.T) { test(t, newRig(t, kind)) })
 	}
 }
+
+func (rig *testRig) is(kind config.AgentKind) bool { return rig.settings.Kind == kind }
 
 func newRig(t *testing.T, kind config.AgentKind) *testRig {
 	rig := &testRig{t: t, log: proc.NewTail(1 << 20), sandbox: true, settings: config.Agent{Kind: kind, Command: []string{string(kind)}}}
@@ -93,10 +106,35 @@ func (rig *testRig) script(replies ...modelserver.Reply) {
 
 func (rig *testRig) agent() agent.Agent {
 	rig.Enter()
-	if rig.settings.Kind == config.KindClaude {
-		return claude.New("claude", rig.settings, rig.sandbox)
+	name := string(rig.settings.Kind)
+	return adapters.For(config.Config{Agents: map[string]config.Agent{name: rig.settings}, Sandbox: rig.sandbox})[name]
+}
+
+// repository takes the checkout's main branch for the base.
+func (rig *testRig) repository() agent.Repository {
+	rig.Enter()
+	repo, err := git.Open(rig.t.Context(), rig.checkout)
+	if err != nil {
+		rig.t.Fatal(err)
 	}
-	return codex.New("codex", rig.settings, rig.sandbox)
+	return calls.RepositoryOf(repo, git.ID(rig.Git(rig.checkout, "rev-parse", "main")))
+}
+
+// commit puts a file on the base.
+func (rig *testRig) commit(name, content string) {
+	rig.write(rig.checkout, name, content)
+	rig.Git(rig.checkout, "add", "--force", name)
+	rig.Git(rig.checkout, "commit", "-qm", "more")
+}
+
+// ignore puts a file in the checkout that only the user can have written.
+func (rig *testRig) ignore(name, content string) {
+	rig.write(rig.checkout, name, content)
+	rig.write(rig.checkout, ".git/info/exclude", "/"+name+"\n")
+}
+
+func (rig *testRig) inspect(access agent.Access) agent.Health {
+	return rig.agent().Inspect(rig.t.Context(), access, rig.repository())
 }
 
 func (rig *testRig) request(access agent.Access) agent.Request {
@@ -107,8 +145,8 @@ func (rig *testRig) request(access agent.Access) agent.Request {
 	roles := map[agent.Access]protocol.Role{agent.Read: protocol.RoleReview, agent.Run: protocol.RoleQA, agent.Write: protocol.RoleCode}
 	return agent.Request{
 		Role: roles[access], Access: access, Dir: rig.worktree, Prompt: "Do the job.", Scratch: scratch, Log: rig.log,
-		Repository: agent.Repository{Checkout: rig.checkout, GitDir: filepath.Join(rig.checkout, ".git")},
-		Cache:      agent.Cache{Dir: rig.cache, Env: []string{"BUILD_CACHE=" + rig.cache}}, ReadDirs: []string{rig.skill},
+		Repository: rig.repository(), Network: rig.network,
+		Cache: agent.Cache{Dir: rig.cache, Env: []string{"BUILD_CACHE=" + rig.cache}}, ReadDirs: []string{rig.skill},
 	}
 }
 
@@ -146,6 +184,15 @@ func (rig *testRig) wantResult(step int, want string) {
 	rig.t.Helper()
 	if results := rig.results(); step >= len(results) || !strings.Contains(results[step], want) {
 		rig.t.Errorf("the result of step %d lacks %q", step, want)
+	}
+}
+
+func (rig *testRig) wantNoResult(unwanted string) {
+	rig.t.Helper()
+	for step, result := range rig.results() {
+		if strings.Contains(result, unwanted) {
+			rig.t.Errorf("the result of step %d holds %q", step, unwanted)
+		}
 	}
 }
 

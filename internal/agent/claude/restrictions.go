@@ -1,0 +1,101 @@
+package claude
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"twofold/internal/agent"
+)
+
+// restrictions is what one file forbids.
+type restrictions struct {
+	// root is where its relative paths start, and home is what "~" stands for.
+	root, home                       string
+	permissions, filesystem, network table
+	credentials                      credentials
+}
+
+// forbids goes by the first word of a key, so that one which Claude Code adds later is kept too. With nobody to answer, to ask is to deny.
+var forbids = regexp.MustCompile(`^(deny|denied|ask|block)`)
+
+func (u *userSettings) restrict(file layer, root string, isOwn bool) {
+	only := func(all table) table {
+		kept := maps.Clone(all)
+		maps.DeleteFunc(kept, func(key string, _ json.RawMessage) bool {
+			isOwnException := isOwn && key == "allowRead"
+			return !forbids.MatchString(key) && !isOwnException
+		})
+		return kept
+	}
+	u.restrictions = append(u.restrictions, restrictions{
+		root: root, home: u.home, permissions: only(file.Permissions), filesystem: only(file.Sandbox.Filesystem),
+		network: only(file.Sandbox.Network), credentials: file.Sandbox.Credentials,
+	})
+}
+
+// applyTo adds the restrictions to a call's settings, whose file lies elsewhere and so needs absolute paths.
+func (r restrictions) applyTo(settings *settingsFile, request agent.Request) {
+	paths := func(path string) []string { return r.paths(request, path) }
+	settings.Permissions.merge(r.permissions, func(rule string) []string { return r.rules(request, rule) })
+	sandbox := settings.Sandbox
+	if sandbox == nil {
+		return
+	}
+	sandbox.Filesystem.merge(r.filesystem, paths)
+	sandbox.Network.merge(r.network, nil)
+	for _, file := range r.credentials.Files {
+		sandbox.Credentials.hideFiles(paths(file.Path)...)
+	}
+	for _, variable := range r.credentials.EnvVars {
+		sandbox.Credentials.hideVariables(variable.Name)
+	}
+}
+
+func (r restrictions) paths(request agent.Request, path string) []string {
+	switch {
+	case path == "~" || strings.HasPrefix(path, "~/"):
+		path = filepath.Join(r.home, path[1:])
+	case !filepath.IsAbs(path):
+		path = filepath.Join(r.root, path)
+	}
+	return request.Twins(filepath.Clean(path))
+}
+
+// pathRule matches a rule whose argument is a path.
+var pathRule = regexp.MustCompile(`^(Read|Edit|Write)\((.+)\)$`)
+
+// rules rewrites a permission rule. There "//" begins an absolute path, "/" one from the file's root, and any other is from the working directory.
+func (r restrictions) rules(request agent.Request, rule string) (rules []string) {
+	match := pathRule.FindStringSubmatch(rule)
+	if match == nil {
+		return []string{rule}
+	}
+	tool := match[1]
+	pattern := match[2]
+	checkout := ruleEscaper.Replace(request.Repository.Checkout)
+	var absolute string
+	switch {
+	case strings.HasPrefix(pattern, "//"):
+		absolute = pattern[1:]
+	case strings.HasPrefix(pattern, "~/"):
+		absolute = ruleEscaper.Replace(r.home) + pattern[1:]
+	case strings.HasPrefix(pattern, "/"):
+		absolute = ruleEscaper.Replace(r.root) + pattern
+	case tool == "Read" && !strings.HasPrefix(pattern, "!"):
+		// A shell can reach the checkout's copy too.
+		return []string{rule, tool + "(/" + checkout + "/" + strings.TrimPrefix(pattern, "./") + ")"}
+	default:
+		return []string{rule}
+	}
+	rules = []string{tool + "(/" + absolute + ")"}
+	if inner, isInCheckout := strings.CutPrefix(absolute, checkout+"/"); isInCheckout {
+		rules = append(rules, tool+"(/"+ruleEscaper.Replace(request.Dir)+"/"+inner+")")
+	}
+	return rules
+}
+
+// ruleEscaper keeps a path from being read as a pattern.
+var ruleEscaper = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `]`, `\]`, `*`, `\*`, `?`, `\?`)
