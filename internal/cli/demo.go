@@ -21,7 +21,7 @@ func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "demo",
 		Short:   "Watch a run in a sample repository, with scripted agents",
-		Long:    "Make a small repository in a temporary directory and take a task through the real\npipeline. The agents are scripted: it needs only git, and costs nothing.",
+		Long:    "Make a small repository in a temporary directory and take a task and its follow-up through\nthe real pipeline. The agents are scripted: it needs only git, and costs nothing.",
 		Example: "  twofold demo",
 		Args:    cobra.NoArgs,
 		RunE:    a.plain(func(ctx context.Context, _ []string) error { return guarded(func() error { return a.demo(ctx) }) }),
@@ -49,8 +49,13 @@ func (a *app) demo(ctx context.Context) error {
 	if err != nil || a.json || a.exitCode != result.ExitOK {
 		return err
 	}
+	a.say("\nSuppose that the coder's assumption is wrong. You would say so:\n  twofold revise " + text.ShellWord(demo.FollowUp) + "\n")
+	err = a.attend(ctx, project, reviser(ctx, "", run.Request{Text: demo.FollowUp}, pipeline.Resumption{}, false))
+	if err != nil || a.exitCode != result.ExitOK {
+		return err
+	}
 	history, err := project.Repo.Graph(ctx)
-	a.say("\n" + history + "\n\nThe sample repository is kept. For the whole story:\n  twofold -C " + text.ShellWord(project.Repo.Path) + " show")
+	a.say("\n" + history + "\n\nThe sample repository is kept. For its runs, which `show RUN` tells in full:\n  twofold -C " + text.ShellWord(project.Repo.Path) + " list")
 	return err
 }
 

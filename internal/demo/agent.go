@@ -19,21 +19,24 @@ func Answer(in io.Reader, out, progress io.Writer, pace time.Duration) error {
 	time.Sleep(pace)
 	answers := json.NewEncoder(out)
 	input := request.Input
-	work := func(part, summary string) error {
+	work := func(part string) error {
 		if _, err := copySample(part, "."); err != nil {
 			return err
 		}
-		return answers.Encode(protocol.WorkAnswer{Status: protocol.Done, Summary: summary})
+		return answers.Encode(accounts[part])
 	}
 	switch request.Role {
 	case protocol.RolePlan:
+		if len(input.Follows) > 0 {
+			return answers.Encode(followUpPlan)
+		}
 		return answers.Encode(plan)
 	case protocol.RoleCode:
-		return work(input.Subtask.ID, "Add the function with its tests.")
+		return work(input.Subtask.ID)
 	case protocol.RoleProve:
-		return work("proof", "Ten items at 1.00 should cost 9.00.")
+		return work("proof")
 	case protocol.RoleFix:
-		return work("fix", "Start the discount at 10 items, and refuse a total that is not a number.")
+		return work("fix")
 	case protocol.RoleQA:
 		return answers.Encode(protocol.QAAnswer{Status: protocol.Pass, Issues: []string{}, Summary: "Both functions are there and tested."})
 	case protocol.RoleReview:
@@ -48,7 +51,7 @@ func Answer(in io.Reader, out, progress io.Writer, pace time.Duration) error {
 func review(input protocol.Input) protocol.ReviewAnswer {
 	answer := protocol.ReviewAnswer{Findings: []protocol.Finding{}, Fixes: []protocol.FixCheck{}}
 	for _, line := range script {
-		if input.Round == 1 && line.raisedBy == input.Focus {
+		if input.Round == 1 && len(input.Follows) == 0 && line.raisedBy == input.Focus {
 			answer.Findings = append(answer.Findings, line.finding)
 		}
 	}

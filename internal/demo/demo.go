@@ -20,6 +20,9 @@ import (
 // Task is what the demo's run is asked to do.
 const Task = "Add a bulk discount and a shipping fee\n\nOrders of 10 items or more get 10% off. Shipping costs 4.95, and is free from 50.00."
 
+// FollowUp is what its user says on reading the coder's assumption.
+const FollowUp = "An empty cart must pay no shipping"
+
 // AgentCommand is the hidden command by which Twofold is its own scripted agent.
 const AgentCommand = "demo-agent"
 

@@ -7,6 +7,19 @@ var plan = protocol.PlanAnswer{Subtasks: []protocol.Subtask{
 	{ID: "shipping", Description: "Add the shipping fee", FilesToCreate: []string{"lib/shipping.sh", "tests/shipping_test.sh"}, FilesToModify: []string{}, DependsOn: []string{}},
 }}
 
+var followUpPlan = protocol.PlanAnswer{Subtasks: []protocol.Subtask{
+	{ID: "empty", Description: "Charge an empty cart nothing", FilesToCreate: []string{}, FilesToModify: []string{"lib/shipping.sh", "tests/shipping_test.sh"}, DependsOn: []string{}},
+}}
+
+// accounts are what is said of each part of the sample by the agent that writes it.
+var accounts = map[string]protocol.WorkAnswer{
+	"discount": {Status: protocol.Done, Summary: "Add `discounted`, which takes 10% off a bulk order."},
+	"shipping": {Status: protocol.Done, Summary: "Add `shipping`, which gives the fee for a total.", Assumptions: []string{"An empty cart pays for shipping too."}},
+	"proof":    {Status: protocol.Done, Summary: "Ten items at 1.00 should cost 9.00."},
+	"fix":      {Status: protocol.Done, Summary: "Start the discount at 10 items, and refuse a total that is not a number."},
+	"empty":    {Status: protocol.Done, Summary: "A total of 0 now has no fee."},
+}
+
 // exchange is everything that the two sides will say about one finding.
 type exchange struct {
 	raisedBy   protocol.Focus
