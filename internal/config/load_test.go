@@ -170,11 +170,11 @@ func TestUserFile(t *testing.T) {
 
 func TestTemplateLoadsBack(t *testing.T) {
 	checks := []string{`say "a\b" 100%`, "two\nlines\a\x7f é"}
-	if c := load(t, Sources{Repository: Template(Detected{Checks: checks, Roles: Default().Roles})}); !slices.Equal(c.Checks, checks) || c.Setup != nil {
+	if c := load(t, Sources{Repository: Template(Detected{Checks: checks})}); !slices.Equal(c.Checks, checks) || c.Setup != nil {
 		t.Errorf("got %+v", c)
 	}
 	var uncommented []string
-	for line := range strings.Lines(Template(Detected{Roles: Default().Roles})) {
+	for line := range strings.Lines(Template(Detected{})) {
 		if strings.Contains(line, " = ") || strings.Contains(line, "[roles]") {
 			uncommented = append(uncommented, strings.TrimPrefix(line, "# "))
 		}
@@ -192,7 +192,7 @@ func TestTheTemplateSeatsAnyCLIs(t *testing.T) {
 		"codex [codex gemini]":                      {KindCodex, KindGemini},
 		"gemini [gemini gemini]":                    {KindGemini},
 	} {
-		roles := load(t, Sources{Repository: Template(Detected{Roles: RolesFor(usable...), NeedsRoles: true})}).Roles
+		roles := load(t, Sources{Repository: Template(Detected{Roles: new(RolesFor(usable...)), NeedsRoles: true})}).Roles
 		if got := fmt.Sprint(roles.Coder, " ", roles.Reviewers); got != want {
 			t.Errorf("%v: got %s, want %s", usable, got, want)
 		}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -41,8 +42,8 @@ const lineWidth = 100
 type Detected struct {
 	Checks, Setup, Relock []string
 	IsNested              bool
-	// Roles are written as a comment, unless NeedsRoles says that a run would fail without them.
-	Roles      Roles
+	// Roles is nil for the defaults. They are written as a comment, unless NeedsRoles says that a run would fail without them.
+	Roles      *Roles
 	NeedsRoles bool
 }
 
@@ -62,7 +63,7 @@ func Template(found Detected) string {
 	if found.IsNested {
 		note = nestedNote
 	}
-	roles := strings.TrimSuffix(found.Roles.Block(), "\n")
+	roles := strings.TrimSuffix(cmp.Or(found.Roles, new(Default().Roles)).Block(), "\n")
 	if !found.NeedsRoles {
 		roles = asComment(roles)
 	}

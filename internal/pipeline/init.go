@@ -32,15 +32,13 @@ func (p Project) Init(ctx context.Context) (made Initialised, err error) {
 		return made, err
 	}
 	commands := made.Units.Commands()
-	found := config.Detected{
-		Checks: commands.Checks, Setup: commands.Setup, Relock: commands.Relock, IsNested: made.Units.HasNestedChecks(), Roles: config.Default().Roles,
-	}
+	found := config.Detected{Checks: commands.Checks, Setup: commands.Setup, Relock: commands.Relock, IsNested: made.Units.HasNestedChecks()}
 	// Trouble in the user's own file is for doctor to report, and no reason not to write this one.
 	if settings, unreadable := p.settings(); unreadable == nil {
 		made.Seating = seating(ctx, settings, p.checkout(ctx), nil)
 	}
 	if made.Seating != nil && made.Seating.Roles != nil {
-		found.Roles = *made.Seating.Roles
+		found.Roles = made.Seating.Roles
 		found.NeedsRoles = made.Seating.IsNeeded
 	}
 	if err := ctx.Err(); err != nil {
