@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"twofold/internal/config"
 	"twofold/internal/pipeline"
 	"twofold/internal/result"
 	"twofold/internal/text"
@@ -39,7 +40,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			for _, exam := range exams {
 				a.sayExam(exam)
 			}
-			a.saySeating(seating, "To use only those, put this in .twofold.toml or in your own config file:")
+			a.saySeating(seating, "To use only those, put this in "+config.UserFile()+", or commit it in "+config.FileName+":")
 			if problems > 0 {
 				a.say("\n" + text.Count(problems, "problem") + " to mend before a run.")
 			} else {

@@ -26,5 +26,5 @@ func (i issueOnForge) Set(word string) (err error) {
 }
 
 func addTrustFlag(command *cobra.Command, logins *[]string) {
-	command.Flags().StringSliceVar(logins, "trust", nil, "also take what `LOGIN` has written on the forge, who has no write access; may be repeated")
+	command.Flags().StringSliceVar(logins, "trust", nil, "also take what `LOGIN` has written on the forge, even without write access; may be repeated")
 }

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,7 +40,7 @@ func flagTable(flags *pflag.FlagSet) string {
 		if flag.Shorthand != "" {
 			name = "-" + flag.Shorthand + ", " + name
 		}
-		if flag.DefValue != "" && flag.DefValue != "0" && flag.DefValue != "false" {
+		if !slices.Contains([]string{"", "0", "false", "[]"}, flag.DefValue) {
 			usage += " (default " + flag.DefValue + ")"
 		}
 		table += fmt.Sprintf("| `%s` | %s |\n", name, usage)
