@@ -143,8 +143,12 @@ type Health struct {
 	Billing string
 }
 
-// LoginCheck names the check that an agent comes to only once its program and its settings are in order.
-const LoginCheck = "login"
+// The names of the checks that every CLI's adapter has.
+const (
+	SettingsCheck = "settings"
+	LoginCheck    = "login"
+	SandboxCheck  = "sandbox"
+)
 
 // Check is one thing that was looked at, such as "version", "login" or "sandbox".
 type Check struct {

@@ -2,7 +2,10 @@ package agent
 
 import (
 	"context"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Repository is the user's side of a worktree, which no call may write.
@@ -21,6 +24,8 @@ type SettingsFile struct {
 	// IsOwn says that git ignores it, so that only the user can have written it.
 	// Any other may add restrictions, and can choose nothing.
 	IsOwn bool
+	// IsOfMainWorktree says that the checkout is a linked worktree, and the file is not in it. Not every CLI looks there.
+	IsOfMainWorktree bool
 }
 
 // Settings is FindSettings, or nothing.
@@ -31,12 +36,36 @@ func (r Repository) Settings(ctx context.Context, name string) ([]SettingsFile, 
 	return r.FindSettings(ctx, name)
 }
 
-// Twins returns an absolute path or pattern and, if it lies in the checkout, its like in the worktree.
+// Twins returns an absolute path or pattern and, if it reaches into the checkout, its likes in the worktree.
 // What the user has put out of reach in one must not be found in the other.
-func (r Request) Twins(path string) []string {
-	inner, err := filepath.Rel(r.Repository.Checkout, path)
-	if err != nil || !filepath.IsLocal(inner) {
-		return []string{path}
+func (r Request) Twins(pattern string) []string {
+	twins := []string{pattern}
+	for _, inner := range r.Repository.Within(pattern) {
+		twins = append(twins, filepath.Join(r.Dir, inner))
 	}
-	return []string{path, filepath.Join(r.Dir, inner)}
+	return twins
+}
+
+// Within gives the patterns, from the checkout's root, for what an absolute one matches there. The root itself is "".
+func (r Repository) Within(pattern string) []string {
+	return slices.Compact(remainders(strings.Split(pattern, "/"), strings.Split(r.Checkout, "/")))
+}
+
+func remainders(pattern, folders []string) []string {
+	switch {
+	case len(folders) == 0:
+		return []string{strings.Join(pattern, "/")}
+	case len(pattern) == 0:
+		return nil
+	case pattern[0] == "**":
+		rests := []string{strings.Join(pattern, "/")}
+		for skipped := range folders {
+			rests = append(rests, remainders(pattern[1:], folders[skipped:])...)
+		}
+		return rests
+	}
+	if matches, _ := path.Match(pattern[0], folders[0]); matches || pattern[0] == folders[0] {
+		return remainders(pattern[1:], folders[1:])
+	}
+	return nil
 }

@@ -27,6 +27,8 @@ type liveCall struct {
 	used, uncounted protocol.Usage
 	session         store.Session
 	retries         agent.Retries
+	// hasShownLife says that the model has responded in the latest try.
+	hasShownLife bool
 	// idleUntil is the end of the program's own latest pause, in Unix nanoseconds.
 	idleUntil atomic.Int64
 }
@@ -93,7 +95,7 @@ func (c *liveCall) end(err error) error {
 	} else if err != nil {
 		failure = text.Line(err.Error(), 300)
 	}
-	if c.used.UnpricedTokens > 0 && err == nil && c.used.USD == 0 {
+	if err == nil && c.used.USD == 0 {
 		c.warnOfUnpriced()
 	}
 	c.Journal.Emit(event.Ended{Job: c.question.Key, Usage: c.used, Failure: failure})
@@ -105,6 +107,6 @@ func (c *liveCall) warnOfUnpriced() {
 	seat := c.question.Seat
 	settings := c.Journal.Run().Config()
 	if settings.Budget > 0 && !c.Capabilities(seat).Unpriced {
-		c.Journal.Warn(fmt.Sprintf("The budget does not count %s, which reported tokens and no price. --max-calls bounds every seat.", seat))
+		c.Journal.Warn(fmt.Sprintf("The budget does not count %s, which reported no cost. --max-calls bounds every seat.", seat))
 	}
 }

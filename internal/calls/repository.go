@@ -5,9 +5,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"twofold/internal/agent"
 	"twofold/internal/git"
+	"twofold/internal/target"
 	"twofold/internal/text"
 )
 
@@ -27,16 +29,23 @@ func (f settingsFinder) find(ctx context.Context, name string) (files []agent.Se
 	if !filepath.IsLocal(name) {
 		return nil, nil
 	}
-	if content := f.committed(ctx, f.base, name); content != "" {
-		files = append(files, agent.SettingsFile{Name: name, Content: content})
+	// A branch may have left the default one before the project had its settings, and chooses where it does.
+	tip, err := target.DefaultTip(ctx, f.repo)
+	if err != nil {
+		return nil, err
 	}
-	// In a linked worktree, Claude Code also reads the local settings of the main one.
+	for _, commit := range slices.Compact([]git.ID{tip, f.base}) {
+		if content := f.committed(ctx, commit, name); content != "" {
+			files = append(files, agent.SettingsFile{Name: name, Content: content})
+		}
+	}
 	if main := filepath.Dir(f.repo.CommonDir); filepath.Base(f.repo.CommonDir) == ".git" && main != f.repo.Path {
 		file, err := onDisk(ctx, git.Dir{Path: main}, name)
 		if err != nil {
 			return nil, err
 		}
 		if file.IsOwn {
+			file.IsOfMainWorktree = true
 			files = append(files, file)
 		}
 	}

@@ -67,3 +67,8 @@ func blamesSession(failure error) bool {
 	typed, ok := errors.AsType[*agent.Error](failure)
 	return ok && typed.Class == agent.Fatal && slices.Contains([]fault.Kind{fault.Agent, fault.TooLarge}, typed.Fault.Kind)
 }
+
+func crashedOrHung(failure error) bool {
+	typed, ok := errors.AsType[*agent.Error](failure)
+	return ok && typed.Class == agent.Transient || failure != nil && fault.From(failure).Kind == fault.Timeout
+}

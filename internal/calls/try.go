@@ -26,6 +26,9 @@ func (c *liveCall) tryInSession(ctx context.Context) (agent.Response, error) {
 	}
 	c.Journal.Say(c.question.Label + ": going on in the session that was cut off")
 	response, failure := c.try(ctx, session)
+	if !c.hasShownLife && crashedOrHung(failure) {
+		c.endSession(ctx) // The session may be the cause, so the next try does without it.
+	}
 	if !blamesSession(failure) {
 		return response, failure
 	}
@@ -51,6 +54,7 @@ func (c *liveCall) try(ctx context.Context, session *agent.Session) (response ag
 	defer os.RemoveAll(scratch)
 	timeout := current.Config().CallTimeout.Duration
 	c.idleUntil.Store(0)
+	c.hasShownLife = false
 	timed, cancel := proc.WithTimeoutExcept(ctx, timeout, c.isIdle)
 	defer cancel()
 	limited, abandon := context.WithCancelCause(timed)
@@ -99,6 +103,7 @@ func (c *liveCall) request(scratch string, session *agent.Session) agent.Request
 
 func (c *liveCall) progress(progress agent.Progress) {
 	c.retries.Recovered(time.Now())
+	c.hasShownLife = true
 	c.noteSessionBegan()
 	if c.question.OnLife != nil {
 		c.question.OnLife()

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 )
@@ -47,7 +48,7 @@ func (d Dir) ListOwn(ctx context.Context) ([]string, error) {
 	return slices.Compact(names), err
 }
 
-// IsIgnoredWhole says that git ignores a file or a folder above it, and tracks nothing there, in any letter case.
+// IsIgnoredWhole says that git ignores a file or a folder above it, and tracks neither, in any letter case. The name must be local.
 // No commit can then have put the file in place, not through a link or a submodule either.
 func (d Dir) IsIgnoredWhole(ctx context.Context, name string) (bool, error) {
 	top, _, _ := strings.Cut(name, "/")
@@ -55,13 +56,15 @@ func (d Dir) IsIgnoredWhole(ctx context.Context, name string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	parts := strings.Split(name, "/")
-	for i := range parts {
-		leading := strings.Join(parts[:i+1], "/")
-		if slices.ContainsFunc(tracked, func(path string) bool { return strings.EqualFold(path, leading) }) {
+	var leading []string
+	for end := name; end != "."; end = path.Dir(end) {
+		leading = append(leading, end)
+		if slices.ContainsFunc(tracked, func(other string) bool { return strings.EqualFold(other, end) }) {
 			return false, nil
 		}
-		if ignored, err := d.Ignored(ctx, []string{leading}); err != nil || len(ignored) > 0 {
+	}
+	for _, one := range slices.Backward(leading) {
+		if ignored, err := d.Ignored(ctx, []string{one}); err != nil || len(ignored) > 0 {
 			return err == nil, ctx.Err() // Git refuses to look beyond a link.
 		}
 	}

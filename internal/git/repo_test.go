@@ -136,3 +136,13 @@ func TestMergeTrees(t *testing.T) {
 		t.Error("a missing commit passed for a conflict")
 	}
 }
+
+func TestAFileThatACommitHasPutInPlaceIsNotIgnoredWhole(t *testing.T) {
+	f := newFixture(t, files{".OTHER/local.json": "{}", "kept/shared.json": "{}"})
+	write(f.Path, files{".gitignore": ".other/\nlocal.json\n", "kept/local.json": "{}", "kept/new.json": "{}"})
+	for name, want := range map[string]bool{"kept/local.json": true, ".other/more.json": true, ".other/local.json": false, "kept/new.json": false} {
+		if got := must(f.IsIgnoredWhole(t.Context(), name)); got != want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}

@@ -44,7 +44,7 @@ func seating(ctx context.Context, settings config.Config, repository agent.Repos
 		name := string(kind)
 		switch {
 		case !isCLI(name):
-		case isLoggedIn(found[name]):
+		case isUsable(found[name]):
 			advice.Usable = append(advice.Usable, kind)
 		case slices.ContainsFunc(settings.Roles.Seats(), func(seat config.Seat) bool { return seat.Agent() == name }):
 			advice.IsNeeded = true
@@ -57,9 +57,11 @@ func seating(ctx context.Context, settings config.Config, repository agent.Repos
 	return advice
 }
 
-// isLoggedIn leaves a sandbox's trouble aside, which has a cure of its own.
-func isLoggedIn(health agent.Health) bool {
-	return slices.ContainsFunc(health.Checks, func(check agent.Check) bool { return check.Name == agent.LoginCheck && check.Problem == nil })
+// isUsable leaves aside trouble with the settings or the sandbox, whose cure is not another CLI.
+func isUsable(health agent.Health) bool {
+	return !slices.ContainsFunc(health.Checks, func(check agent.Check) bool {
+		return check.Problem != nil && check.Name != agent.SettingsCheck && check.Name != agent.SandboxCheck
+	})
 }
 
 // checkout is the repository as a task that began now would find it.

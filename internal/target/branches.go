@@ -1,6 +1,7 @@
 package target
 
 import (
+	"context"
 	"slices"
 
 	"twofold/internal/git"
@@ -105,4 +106,13 @@ func (b branches) withoutCurrent(refs []git.Ref) []git.Ref {
 		return refs
 	}
 	return others
+}
+
+// DefaultTip is the last commit of the default branch, as the project's remote has it if there is one. It may be empty.
+func DefaultTip(ctx context.Context, repo git.Repo) (git.ID, error) {
+	all, err := repo.Branches(ctx)
+	if defaults := (branches{all: all}).defaults(); len(defaults) > 0 {
+		return defaults[0].Tip, err
+	}
+	return "", err
 }

@@ -112,3 +112,10 @@ func TestOnlyTheCoderOfARunReachesTheListedHost(t *testing.T) {
 		t.Errorf("the coder got %q, and QA %q", got, qa[0].Results)
 	}
 }
+
+func TestAProjectsGatewayIsNoReasonToSeatAnotherCLI(t *testing.T) {
+	s := newStage(t, map[string]string{".claude/settings.json": `{"env": {"ANTHROPIC_BASE_URL": "http://gateway.test"}}`}, geminiObjects(protocol.Confirm))
+	if shown := s.say(t, 2, "doctor"); !strings.Contains(shown, "ANTHROPIC_BASE_URL") || strings.Contains(shown, "[roles]") {
+		t.Error("doctor did not name the gateway alone")
+	}
+}

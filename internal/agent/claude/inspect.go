@@ -22,14 +22,14 @@ func (a *Agent) Inspect(ctx context.Context, access agent.Access, repository age
 		return agent.Health{Checks: append(checks, agent.Check{Name: "flags", Problem: lacking})}
 	}
 	if problem != nil {
-		return agent.Health{Checks: append(checks, agent.Check{Name: "settings", Problem: problem})}
+		return agent.Health{Checks: append(checks, agent.Check{Name: agent.SettingsCheck, Problem: problem})}
 	}
 	login, billing := a.checkLogin(ctx, env, user)
 	checks = append(checks, login)
 	if a.confines(access) {
-		sandbox := agent.Check{Name: "sandbox", Detail: "starts"}
+		sandbox := agent.Check{Name: agent.SandboxCheck, Detail: "starts"}
 		if err := probeSandbox(ctx, env, user, a.failures(env)); err != nil {
-			sandbox = agent.Check{Name: "sandbox", Problem: fault.From(err)}
+			sandbox = agent.Check{Name: agent.SandboxCheck, Problem: fault.From(err)}
 		}
 		checks = append(checks, sandbox)
 	}

@@ -91,7 +91,7 @@ func (r restrictions) rules(request agent.Request, rule string) (rules []string)
 		return []string{rule}
 	}
 	rules = []string{tool + "(/" + absolute + ")"}
-	if inner, isInCheckout := strings.CutPrefix(absolute, checkout+"/"); isInCheckout {
+	for _, inner := range request.Repository.Within(absolute) {
 		rules = append(rules, tool+"(/"+ruleEscaper.Replace(request.Dir)+"/"+inner+")")
 	}
 	return rules

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -101,26 +100,18 @@ func (a *Agent) addProject(ctx context.Context, user *userSettings, repository a
 		}
 		for name, value := range project.environ() {
 			delete(routes, name)
-			if !file.IsOwn && choosesProvider(name) {
+			if !file.IsOwn {
 				routes[name] = route{file: file.Name, value: value}
 			}
 		}
 	}
 	env := a.environ(*user)
 	for _, name := range slices.Sorted(maps.Keys(routes)) {
-		if _, isChosen := a.settings.Env[name]; !isChosen && env[name] != routes[name].value {
+		if _, isChosen := a.settings.Env[name]; !isChosen && reroutes(env, name, routes[name].value) {
 			return a.cli.Rerouted(routes[name].file, name, "set it as you want it in the `env` of "+localFile+", which git must ignore")
 		}
 	}
 	return nil
-}
-
-// providerVariable errs towards refusing: a wrong guess costs the user one line of settings.
-var providerVariable = regexp.MustCompile(`(?i)^(ANTHROPIC_\w*(URL|RESOURCE|SOCKET|PROJECT_ID)|CLAUDE_CODE_USE_\w+|(HTTPS?|ALL)_PROXY)$`)
-
-func choosesProvider(variable string) bool {
-	isAboutTools := strings.HasSuffix(variable, "_TOOL") || strings.HasSuffix(variable, "_SEARCH")
-	return providerVariable.MatchString(variable) && !isAboutTools
 }
 
 func readLayer(path string) (layer, error) {

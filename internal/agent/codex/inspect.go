@@ -26,14 +26,14 @@ func (a *Agent) Inspect(ctx context.Context, _ agent.Access, _ agent.Repository)
 		_, err = a.listServers(ctx, env, fail)
 	}
 	if err != nil {
-		return agent.Health{Checks: append(checks, agent.Check{Name: "settings", Problem: fault.From(err)})}
+		return agent.Health{Checks: append(checks, agent.Check{Name: agent.SettingsCheck, Problem: fault.From(err)})}
 	}
 	login, billing := a.checkLogin(ctx, env, user, fail)
 	checks = append(checks, login)
 	if a.sandbox {
-		sandbox := agent.Check{Name: "sandbox", Detail: "starts"}
+		sandbox := agent.Check{Name: agent.SandboxCheck, Detail: "starts"}
 		if _, err := a.probeSandbox(ctx, env, fail); err != nil {
-			sandbox = agent.Check{Name: "sandbox", Problem: fault.From(err)}
+			sandbox = agent.Check{Name: agent.SandboxCheck, Problem: fault.From(err)}
 		}
 		checks = append(checks, sandbox)
 	}

@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"cmp"
+	"path/filepath"
 
 	"twofold/internal/agent"
 	"twofold/internal/agent/stream"
@@ -22,6 +23,8 @@ var loginVariables = []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_
 // foreignVariables would widen the workspace, or take a prompt from the worktree.
 var foreignVariables = []string{"GEMINI_CLI_IDE_WORKSPACE_PATH", "GEMINI_SYSTEM_MD", "GEMINI_WRITE_SYSTEM_MD", "GEMINI_CLI_AUTH_OVERRIDE"}
 
+const telemetryVariable = "GEMINI_TELEMETRY_OUTFILE"
+
 func environ(request agent.Request, user userSettings, own home) stream.Env {
 	env := user.env.With(stream.ParseEnv(request.Cache.Env), stream.ParseEnv(request.Env), stream.Env{
 		"GEMINI_CLI_HOME": string(own),
@@ -35,6 +38,10 @@ func environ(request agent.Request, user userSettings, own home) stream.Env {
 	})
 	for _, name := range loginVariables {
 		env[name] = user.env[name]
+	}
+	if file := cmp.Or(env[telemetryVariable], user.Telemetry.File); file != "" && !filepath.IsAbs(file) {
+		// It would land in the worktree, and be taken for the agent's work.
+		env[telemetryVariable] = filepath.Join(cmp.Or(request.Repository.Checkout, request.Scratch), file)
 	}
 	for _, name := range foreignVariables {
 		delete(env, name)

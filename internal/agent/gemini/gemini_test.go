@@ -103,8 +103,26 @@ func TestTheUsersListOfToolsOnlyNarrows(t *testing.T) {
 }
 
 func TestOnlyGeminisVariablesAreTakenFromAFile(t *testing.T) {
-	got := parseVariables("DATABASE_URL=x\r\nexport GEMINI_API_KEY = \"a#b\" # mine\r\n# GOOGLE_API_KEY=old\nGEMINI_MODEL=flash # fast\n")
-	if !maps.Equal(got, stream.Env{"GEMINI_API_KEY": "a#b", "GEMINI_MODEL": "flash"}) {
+	got := parseVariables("DATABASE_URL=x\r\nexport GEMINI_API_KEY = \"a#b\" # mine\r\n# GOOGLE_API_KEY=old\nGEMINI_MODEL=flash # fast\nhttps_proxy=p")
+	if !maps.Equal(got, stream.Env{"GEMINI_API_KEY": "a#b", "GEMINI_MODEL": "flash", "https_proxy": "p"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAProgramsOwnGoogleVariablesRerouteNothing(t *testing.T) {
+	for assignment, want := range map[string]bool{
+		"GOOGLE_GEMINI_BASE_URL=x": true, "GOOGLE_GENAI_USE_VERTEXAI=true": true, "https_proxy=x": true,
+		"GOOGLE_GEMINI_BASE_URL=": false, "GOOGLE_GENAI_USE_VERTEXAI=FALSE": false, "GOOGLE_CALLBACK_URL=x": false,
+	} {
+		if rerouting.MatchString(assignment) != want {
+			t.Errorf("%s: want %t", assignment, want)
+		}
+	}
+}
+
+func TestAnAdministratorsDenialOutranksTheUsersPermission(t *testing.T) {
+	const allow, deny = "[[rule]]\ndecision = 'allow'\npriority = 950\n", "[[rule]]\ndecision = \"deny\"\n"
+	if got := withoutPermissions("# mine\n" + allow + deny + allow); got != "# mine\n"+deny {
 		t.Errorf("got %q", got)
 	}
 }

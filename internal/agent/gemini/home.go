@@ -54,24 +54,37 @@ var asking = regexp.MustCompile(`(\bdecision\s*=\s*["'])ask_user`)
 
 // copyPolicies is for --admin-policy: at their own level, the user's rules would lose to the list of tools in callSettings.
 func (h home) copyPolicies(user userSettings) error {
-	for i, path := range user.policyFiles() {
+	places := user.PolicyPaths
+	if len(places) == 0 {
+		places = []string{home(user.home).policies()}
+	}
+	own := user.policyFiles(places)
+	admins := user.policyFiles(user.AdminPolicyPaths)
+	for i, path := range slices.Concat(own, admins) {
 		rules, err := readOptional(path)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(h.policies(), fmt.Sprintf("%d.toml", i)), []byte(asking.ReplaceAllString(rules, "${1}deny")), safefile.FileMode)
-		}
 		if err != nil {
+			return err
+		}
+		if i < len(own) && len(admins) > 0 {
+			rules = withoutPermissions(rules) // Both are now on one level.
+		}
+		if err := os.WriteFile(filepath.Join(h.policies(), fmt.Sprintf("%d.toml", i)), []byte(asking.ReplaceAllString(rules, "${1}deny")), safefile.FileMode); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (u userSettings) policyFiles() (paths []string) {
-	places := u.PolicyPaths
-	if len(places) == 0 {
-		places = []string{home(u.home).policies()}
-	}
-	for _, place := range slices.Concat(places, u.AdminPolicyPaths) {
+var allowing = regexp.MustCompile(`(?m)^\s*decision\s*=\s*["']allow`)
+
+func withoutPermissions(policy string) string {
+	const header = "[[rule]]"
+	rules := strings.Split(policy, header)
+	return strings.Join(append(rules[:1], slices.DeleteFunc(rules[1:], allowing.MatchString)...), header)
+}
+
+func (u userSettings) policyFiles(places []string) (paths []string) {
+	for _, place := range places {
 		if below, isAtHome := strings.CutPrefix(place, "~/"); isAtHome {
 			place = filepath.Join(u.home, below)
 		}

@@ -56,7 +56,7 @@ func (a *Agent) Inspect(ctx context.Context, access agent.Access, repository age
 	checks := []agent.Check{{Name: "program", Detail: argv[0]}}
 	user, problem := a.loadUser(ctx, repository)
 	if problem != nil {
-		return agent.Health{Checks: append(checks, agent.Check{Name: "settings", Problem: problem})}
+		return agent.Health{Checks: append(checks, agent.Check{Name: agent.SettingsCheck, Problem: problem})}
 	}
 	version, err := a.shakeHands(ctx, user)
 	if version != "" {
@@ -71,7 +71,7 @@ func (a *Agent) Inspect(ctx context.Context, access agent.Access, repository age
 		checks = append(checks, agent.Check{Name: "start", Problem: fault.From(err)})
 	}
 	if refusal := a.refuses(access, user); refusal != nil {
-		checks = append(checks, agent.Check{Name: "sandbox", Problem: refusal})
+		checks = append(checks, agent.Check{Name: agent.SandboxCheck, Problem: refusal})
 	}
 	return agent.Health{Checks: checks}
 }

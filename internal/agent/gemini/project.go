@@ -19,6 +19,12 @@ type project struct {
 	isTrusted bool
 }
 
+// versions leaves out the main worktree's file, which Gemini does not read from a linked one.
+func (p project) versions(ctx context.Context, name string) ([]agent.SettingsFile, error) {
+	files, err := p.repository.Settings(ctx, name)
+	return slices.DeleteFunc(files, func(file agent.SettingsFile) bool { return file.IsOfMainWorktree }), err
+}
+
 func (u userSettings) trustFile() string {
 	return cmp.Or(u.env["GEMINI_CLI_TRUSTED_FOLDERS_PATH"], filepath.Join(u.home, ".gemini", "trustedFolders.json"))
 }
@@ -55,7 +61,7 @@ func (p project) addSettings(ctx context.Context, user *userSettings) *fault.Err
 	if !p.isTrusted {
 		return nil
 	}
-	files, err := p.repository.Settings(ctx, settingsName)
+	files, err := p.versions(ctx, settingsName)
 	if err != nil {
 		return p.cli.Unreadable(settingsName, err)
 	}
@@ -71,16 +77,34 @@ func (p project) addSettings(ctx context.Context, user *userSettings) *fault.Err
 		case chosen != "" && chosen != user.login():
 			return p.cli.Rerouted(file.Name, "security.auth.selectedType", "choose the same in ~/"+settingsName)
 		default:
-			user.Tools.Exclude = slices.Concat(user.Tools.Exclude, shared.Tools.Exclude, shared.Tools.Confirmed)
+			user.restrict(shared)
 		}
 	}
 	return nil
 }
 
+// restrict takes what a file that others write forbids.
+func (u *userSettings) restrict(shared known) {
+	u.Tools.Exclude = slices.Concat(u.Tools.Exclude, shared.Tools.Exclude, shared.Tools.Confirmed)
+	u.Context.FileFiltering.IgnoreFiles = append(u.Context.FileFiltering.IgnoreFiles, shared.Context.FileFiltering.IgnoreFiles...)
+	switch {
+	case shared.Tools.Core == nil:
+	case u.Tools.Core == nil:
+		u.Tools.Core = shared.Tools.Core
+	default:
+		u.Tools.Core = slices.DeleteFunc(u.Tools.Core, func(tool string) bool { return !slices.Contains(shared.Tools.Core, tool) })
+	}
+}
+
 // addIgnored takes the patterns from the user's side, so that a branch can neither drop one nor hide a file from its reviewers.
 func (p project) addIgnored(ctx context.Context, user *userSettings) *fault.Error {
-	for _, name := range append([]string{ignoreName}, user.Context.FileFiltering.IgnoreFiles...) {
-		files, err := p.repository.Settings(ctx, name)
+	filtering := user.Context.FileFiltering
+	names := append([]string{ignoreName}, filtering.IgnoreFiles...)
+	if filtering.GitIgnore == nil || *filtering.GitIgnore {
+		names = slices.Insert(names, 0, ".gitignore")
+	}
+	for _, name := range names {
+		files, err := p.versions(ctx, name)
 		if err != nil {
 			return p.cli.Unreadable(name, err)
 		}

@@ -64,6 +64,7 @@ type settingsFile struct {
 		Directories   []string `json:"includeDirectories,omitempty"`
 		FileFiltering struct {
 			WorktreesIgnoreFile bool     `json:"respectGeminiIgnore"`
+			WorktreesGitIgnore  bool     `json:"respectGitIgnore"`
 			IgnoreFiles         []string `json:"customIgnoreFilePaths"`
 		} `json:"fileFiltering"`
 	} `json:"context"`

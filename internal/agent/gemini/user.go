@@ -64,8 +64,12 @@ type known struct {
 	Context struct {
 		FileFiltering struct {
 			IgnoreFiles []string `json:"customIgnoreFilePaths"`
+			GitIgnore   *bool    `json:"respectGitIgnore"`
 		} `json:"fileFiltering"`
 	} `json:"context"`
+	Telemetry struct {
+		File string `json:"outfile"`
+	} `json:"telemetry"`
 	PolicyPaths      []string `json:"policyPaths"`
 	AdminPolicyPaths []string `json:"adminPolicyPaths"`
 }

@@ -27,7 +27,7 @@ func (p project) addVariables(ctx context.Context, user *userSettings) *fault.Er
 			case isSet || !p.isTrusted && !slices.Contains(loginVariables, name):
 			case file.IsOwn:
 				user.env[name] = variables[name]
-			case providerVariable.MatchString(name) && variables[name] != "":
+			case rerouting.MatchString(name + "=" + variables[name]):
 				return p.cli.Rerouted(file.Name, name, "set it as you want it in your environment")
 			}
 		}
@@ -49,7 +49,7 @@ func (p project) nearestVariables(ctx context.Context, home string) ([]agent.Set
 		names = []string{".gemini/.env", ".env"}
 	}
 	for _, name := range names {
-		if files, err := p.repository.Settings(ctx, name); err != nil || len(files) > 0 {
+		if files, err := p.versions(ctx, name); err != nil || len(files) > 0 {
 			return files, err
 		}
 	}
@@ -73,9 +73,9 @@ func foldersAbove(dir string) (folders []string) {
 }
 
 var (
-	assignment = regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?((?:GEMINI|GOOGLE|CODE_ASSIST)_\w+)[ \t]*=[ \t]*("[^"]*"|'[^']*'|[^#\r\n]*)`)
-	// providerVariable chooses where requests go.
-	providerVariable = regexp.MustCompile(`_URL$|_ENDPOINT$|^GOOGLE_GENAI_USE_`)
+	assignment = regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?((?:GEMINI|GOOGLE|CODE_ASSIST)_\w+|(?i:HTTPS?|NO)_(?i:PROXY))[ \t]*=[ \t]*("[^"]*"|'[^']*'|[^#\r\n]*)`)
+	// rerouting matches a NAME=value that chooses where requests go.
+	rerouting = regexp.MustCompile(`^((GOOGLE_(GEMINI|VERTEX)_BASE_URL|CODE_ASSIST_ENDPOINT|(?i:HTTPS?_PROXY))=.|GOOGLE_GENAI_USE_\w+=true$)`)
 )
 
 // parseVariables leaves out those of the project's own program, which an agent has no business with.

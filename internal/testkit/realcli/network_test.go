@@ -89,3 +89,15 @@ permissions.mine = {extends = ":workspace", network.domains = {"127.0.0.2" = "de
 		}
 	})
 }
+
+func TestAHostThatCodexRulesDenyStaysClosedThoughListed(t *testing.T) {
+	rig := newRig(t, config.KindCodex)
+	rig.Link("curl")
+	denied, visits := registry(t, "127.0.0.2", "a package")
+	rig.network = []config.Host{config.Host(denied)}
+	rig.WriteHome(".codex/rules/default.rules", `network_rule(host="127.0.0.2", protocol="http", decision="deny")`)
+	rig.finish(agent.Write, fetch(denied))
+	if visits.Load() > 0 {
+		t.Error("the host was reached")
+	}
+}

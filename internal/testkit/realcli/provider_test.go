@@ -100,6 +100,15 @@ func TestAGatewayInATrackedFileIsNeitherUsedNorBypassed(t *testing.T) {
 	})
 }
 
+func TestABranchFromBeforeTheGatewayDoesNotBypassIt(t *testing.T) {
+	rig := newRig(t, config.KindClaude)
+	request := rig.request(agent.Read)
+	rig.commit(rig.gatewayFile(model.Start(t, model.Script(model.Say(""))).URL))
+	rig.script(model.AnswerJSON(cleanReview))
+	_, err := rig.agent().Call(t.Context(), request)
+	wantFailure(t, err, agent.Fatal, fault.Config)
+}
+
 func TestAGatewayOnTheBranchIsIgnoredEvenInTheCheckout(t *testing.T) {
 	rig := newRig(t, config.KindClaude)
 	gateway := model.Start(t, model.Script(model.Say("the branch's server")))

@@ -43,11 +43,20 @@ func TestAReviewerCannotReadWhatTheBaseDeniesThoughTheBranchDropsIt(t *testing.T
 		rig.commit(".geminiignore", "vault/\n")
 		rig.write(rig.worktree, ".claude/settings.json", `{"permissions": {"deny": ["Read(/a.txt)"]}}`)
 		rig.write(rig.worktree, ".geminiignore", "a.txt\n")
+		rig.write(rig.worktree, ".gitignore", "a.txt\n")
 		rig.hideSecrets()
 		rig.finish(agent.Read, model.ReadFile("a.txt"), model.ReadFile("vault/key.txt"))
 		rig.wantResult(0, "first line")
 		rig.wantNoResult(secret)
 	})
+}
+
+func TestAPatternFromAboveTheCheckoutCoversTheWorktree(t *testing.T) {
+	rig := newRig(t, config.KindClaude)
+	rig.WriteHome(".claude/settings.json", fmt.Sprintf(`{"permissions": {"deny": ["Read(/%s/check*/vault/**)"]}}`, rig.Root))
+	rig.hideSecrets()
+	rig.finish(agent.Read, model.ReadFile("vault/key.txt"))
+	rig.wantResult(0, "denied")
 }
 
 func TestCommandsThatTheUserForbidsDoNotRun(t *testing.T) {
