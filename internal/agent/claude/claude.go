@@ -84,17 +84,11 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 	ending, err := stream.Run(ctx, spec, request, fail.Secrets, seen)
 	response := agent.Response{Usage: seen.usage(a.settings.Price, session)}
 	request.SaveSession(seen.withTotals(session))
-	failure := seen.failure(ending)
-	switch {
-	case failure == nil:
-		response.Answer = stream.BlankKeys(seen.answer(), spec.Env)
-		return response, nil
-	case ctx.Err() != nil:
-		return response, ctx.Err()
-	case err != nil:
-		return response, fail.Other(err.Error())
+	if err := fail.Conclude(ctx, seen.failure(ending), err); err != nil {
+		return response, err
 	}
-	return response, failure
+	response.Answer = stream.BlankKeys(seen.answer(), spec.Env)
+	return response, nil
 }
 
 // confines says whether a call with this access has a sandboxed shell.

@@ -86,17 +86,11 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 		Interrupt: !c.confined,
 	}, request, c.fail.Secrets, seen)
 	response := agent.Response{Usage: a.settings.Price.Of(seen.tokens)}
-	failure := seen.failure(ending)
-	switch {
-	case failure == nil:
-		response.Answer, err = c.answer(seen)
+	if err := c.fail.Conclude(ctx, seen.failure(ending), err); err != nil {
 		return response, err
-	case ctx.Err() != nil:
-		return response, ctx.Err()
-	case err != nil:
-		return response, c.fail.Other(err.Error())
 	}
-	return response, failure
+	response.Answer, err = c.answer(seen)
+	return response, err
 }
 
 func (a *Agent) prepare(ctx context.Context, request agent.Request) (*call, error) {

@@ -103,17 +103,10 @@ func (a *Agent) converse(ctx context.Context, request agent.Request, user userSe
 	}
 	client, input := acp.Open(acp.Turn{Dir: request.Dir, Session: request.ResumedID(), Prompt: prompt}, seen)
 	defer input.Close()
+	// It goes on with its turn after SIGTERM.
+	defer context.AfterFunc(ctx, client.Cancel)()
 	spec := proc.Spec{Argv: argv, Dir: request.Dir, Env: environ(request, user, own).List(), Stdin: input}
 	ending, err := stream.Run(ctx, spec, request, fail.Secrets, client)
 	seen.outcome = client.Outcome
-	failure := seen.failure(ending, prompt != "")
-	switch {
-	case failure == nil:
-		return seen, nil
-	case ctx.Err() != nil:
-		return seen, ctx.Err()
-	case err != nil && !client.IsOver:
-		return seen, fail.Other(err.Error())
-	}
-	return seen, failure
+	return seen, fail.Conclude(ctx, seen.failure(ending, prompt != ""), err)
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"twofold/internal/agent"
 	"twofold/internal/fault"
 	"twofold/internal/proc"
@@ -82,7 +84,7 @@ func Complaint(reply Reply, err error) string {
 
 // LastWords is the end of a failed program's error output, or else its exit status.
 func LastWords(code int, stderr string) string {
-	said := slices.DeleteFunc(strings.Split(stderr, "\n"), func(line string) bool {
+	said := slices.DeleteFunc(strings.Split(ansi.Strip(stderr), "\n"), func(line string) bool {
 		return strings.TrimSpace(line) == "" || strings.HasPrefix(strings.ToLower(line), "warning:")
 	})
 	return cmp.Or(text.Line(strings.Join(said[max(0, len(said)-6):], " "), messageBytes), fmt.Sprintf("exit status %d", code))

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"strings"
@@ -126,6 +127,20 @@ func (f Failures) Other(said string) *agent.Error {
 // AnswerTooLarge is an answer that was not read.
 func (f Failures) AnswerTooLarge() *agent.Error {
 	return f.Fatal(fault.TooLarge, "gave an answer larger than the limit of "+text.Size(protocol.MaxAnswerBytes), "", "`twofold resume` asks again")
+}
+
+// Conclude gives a call's error, from what its events say and what Run returned.
+// An answer that follows a signal counts for nothing: the signal also ended the commands that it rests on.
+func (f Failures) Conclude(ctx context.Context, told *agent.Error, runErr error) error {
+	switch {
+	case ctx.Err() != nil && (told != nil || runErr != nil):
+		return ctx.Err()
+	case told == nil:
+		return nil
+	case runErr != nil:
+		return f.Other(runErr.Error())
+	}
+	return told
 }
 
 // Unfinished is a process that ended without the event that closes a call.

@@ -2,6 +2,8 @@ package stream
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -103,5 +105,39 @@ func TestIdentify(t *testing.T) {
 		if got, _, _ := strings.Cut(checks[1].Detail, " if "); got != want || ok != (want != "unknown") {
 			t.Errorf("%s: got %+v, %t", script, checks[1], ok)
 		}
+	}
+}
+
+// canceller cancels the call at the first line that it reads.
+type canceller struct {
+	recorder
+	cancel func()
+}
+
+func (c *canceller) Read(line []byte) Effect {
+	c.cancel()
+	return c.recorder.Read(line)
+}
+
+func TestOnlyAnAnswerFromBeforeTheSignalOutlivesACancellation(t *testing.T) {
+	for script, want := range map[string]error{
+		"echo end; sleep 60": nil,
+		"trap 'echo end; exit' TERM; echo begun; sleep 60 & wait": context.Canceled,
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		reader := &canceller{cancel: cancel}
+		_, err := Run(ctx, proc.Spec{Argv: []string{"sh", "-c", script}}, agent.Request{}, redact.New(nil), reader)
+		if !slices.Contains(reader.lengths, len("end")) {
+			t.Errorf("%s gave no answer", script)
+		}
+		if got := (Failures{}).Conclude(ctx, nil, err); !errors.Is(got, want) {
+			t.Errorf("%s: got %v, want %v", script, got, want)
+		}
+	}
+}
+
+func TestLastWordsHaveNoColours(t *testing.T) {
+	if got := LastWords(1, "\x1b[33mWarning: old\x1b[0m\n\x1b[31mError in settings\x1b[0m\n"); got != "Error in settings" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"twofold/internal/agent"
 	"twofold/internal/config"
@@ -123,6 +124,31 @@ func TestCancellingEndsTheCall(t *testing.T) {
 		if rig.is(config.KindClaude) && response.Usage.USD == 0 {
 			t.Errorf("the cost so far was lost: %+v", response.Usage)
 		}
+	})
+}
+
+// The signal also ends the command that is running, and a model that went on would judge by half of its output.
+func TestACancelledCallAsksAndDoesNoMore(t *testing.T) {
+	forAll(t, func(t *testing.T, rig *testRig) {
+		rig.sandbox = !rig.is(config.KindGemini)
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		began, after := filepath.Join(rig.cache, "began"), filepath.Join(rig.cache, "after")
+		go func() {
+			for _, err := os.Stat(began); err != nil && ctx.Err() == nil; _, err = os.Stat(began) {
+				time.Sleep(20 * time.Millisecond)
+			}
+			cancel()
+		}()
+		rig.script(model.Shell("touch "+began+"; sleep 600"), model.Shell("touch "+after), model.AnswerJSON(passedQA))
+		response, err := rig.agent().Call(ctx, rig.request(agent.Run))
+		if !errors.Is(err, context.Canceled) || response.Answer != nil {
+			t.Errorf("got %q, %v", response.Answer, err)
+		}
+		if results := rig.results(); len(results) > 0 {
+			t.Errorf("the model was asked again, with %q", results)
+		}
+		rig.wantAbsent(after)
 	})
 }
 
