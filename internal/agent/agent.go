@@ -150,6 +150,9 @@ const (
 	SandboxCheck  = "sandbox"
 )
 
+// RulesCheck says what the user's own rules keep an agent from doing. A run repeats it as it starts.
+const RulesCheck = "rules"
+
 // Check is one thing that was looked at, such as "version", "login" or "sandbox".
 type Check struct {
 	Name    string

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -40,7 +41,8 @@ func (a *app) doctorCommand() *cobra.Command {
 			for _, exam := range exams {
 				a.sayExam(exam)
 			}
-			a.saySeating(seating, "To use only those, put this in "+config.UserFile()+", or commit it in "+config.FileName+":")
+			a.saySeating(seating, fmt.Sprintf("To use only those, put this in %s, or in %s if that sets roles, since it wins:",
+				config.UserFile(), cmp.Or(a.config, config.FileName)))
 			if problems > 0 {
 				a.say("\n" + text.Count(problems, "problem") + " to mend before a run.")
 			} else {

@@ -86,6 +86,8 @@ func cureUnknown(name string, table map[string]shape) string {
 		return fmt.Sprintf("move `%s` above the first [table]", name)
 	case tables["roles"][name] != "":
 		return fmt.Sprintf("move `%s` under [roles]", name)
+	case tables["agents.*"][name] != "":
+		return fmt.Sprintf("move `%s` under [agents.NAME], in your own config file", name)
 	}
 	return suggest(name, slices.Sorted(maps.Keys(table)))
 }

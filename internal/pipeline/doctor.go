@@ -101,8 +101,11 @@ func (p Project) preflight(ctx context.Context, current run.Run, settings config
 	var messages, cures []string
 	var kind fault.Kind
 	for _, exam := range exams {
-		if exam.Name == billingExam {
+		switch exam.Name {
+		case billingExam:
 			notes = append(notes, fmt.Sprintf("%s will bill %s.", exam.Subject, exam.Detail))
+		case agent.RulesCheck:
+			notes = append(notes, fmt.Sprintf("%s %s.", exam.Subject, exam.Detail))
 		}
 		if exam.Problem != nil {
 			kind = exam.Problem.Kind

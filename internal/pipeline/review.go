@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"twofold/internal/config"
+	"twofold/internal/fault"
 	"twofold/internal/git"
 	"twofold/internal/result"
 	"twofold/internal/run"
@@ -126,4 +128,14 @@ func (p Project) passedOverConfig(ctx context.Context, trusted git.ID) []string 
 	}
 	return []string{fmt.Sprintf("The %[1]s in your checkout is not used: a review that runs nothing %[2]s. If you wrote it yourself, pass --config %[3]s.",
 		config.FileName, source, text.ShellWord(filepath.Join(p.Repo.Path, config.FileName)))}
+}
+
+// withPassedOverConfig adds that warning to a refusal, since the file may hold the very cure.
+func (p Project) withPassedOverConfig(ctx context.Context, refused run.Run, err error) error {
+	refusal, isFault := errors.AsType[*fault.Error](err)
+	if !isFault || refused.Subject() != run.ReadOnlyReview {
+		return err
+	}
+	cures := append([]string{refusal.Cure}, p.passedOverConfig(ctx, refused.Trusted())...)
+	return fault.New(refusal.Kind, refusal.Message, strings.Join(cures, "\n"))
 }

@@ -72,7 +72,7 @@ func (p Project) start(ctx context.Context, ordered run.Run, with opening) (none
 	}
 	notes, err := p.preflight(ctx, made.run, made.settings)
 	if err != nil {
-		return none, err
+		return none, p.withPassedOverConfig(ctx, made.run, err)
 	}
 	beginning, err := p.beginning(with.name)
 	if err != nil {

@@ -52,6 +52,9 @@ func TestWithNoCodexClaudeAndGeminiReviewATaskToItsMerge(t *testing.T) {
 		t.Error("doctor gave no roles")
 	}
 	s.say(t, 0, "init")
+	if shown := s.say(t, 2, "review", "--no-fix"); !strings.Contains(shown, "in your checkout is not used") {
+		t.Error("a review that passes over the new file was refused without saying so")
+	}
 	told := s.Twofold(result.Clean, "run", "Build a farewell", "--quick")
 
 	if !told.Merged || len(told.Issues) != 1 || told.Issues[0].State != issue.Fixed || s.Read("bye.sh") != "echo goodbye\n" {

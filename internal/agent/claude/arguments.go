@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"strings"
 
 	"twofold/internal/agent"
 	"twofold/internal/agent/stream"
@@ -16,6 +17,12 @@ var confiningFlags = []string{
 	"--permission-prompts", "none", "--tools", "Read", "--permission-mode", "dontAsk",
 }
 
+var toolsFor = map[agent.Access][]string{
+	agent.Read:  {"Read", "Grep", "Glob"},
+	agent.Run:   {"Read", "Grep", "Glob", "Bash"},
+	agent.Write: {"Read", "Grep", "Glob", "Bash", "Edit", "Write"},
+}
+
 func (a *Agent) arguments(request agent.Request, files callFiles, session string) []string {
 	args := []string{
 		"--print", "--output-format", "stream-json", "--verbose",
@@ -27,14 +34,15 @@ func (a *Agent) arguments(request agent.Request, files callFiles, session string
 		"--json-schema", string(request.LenientSchema()),
 		"--effort", cmp.Or(a.settings.Effort, "high"),
 	}
-	switch request.Access {
-	case agent.Read:
-		args = append(args, "--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk")
-	case agent.Run:
-		args = append(args, "--tools", "Read,Grep,Glob,Bash", "--allowedTools", "Bash", "--permission-mode", "dontAsk")
-	case agent.Write:
-		args = append(args, "--tools", "Read,Grep,Glob,Bash,Edit,Write", "--allowedTools", "Bash", "--permission-mode", "acceptEdits")
+	args = append(args, "--tools", strings.Join(toolsFor[request.Access], ","))
+	if request.Access >= agent.Run {
+		args = append(args, "--allowedTools", "Bash")
 	}
+	mode := "dontAsk"
+	if request.Access == agent.Write {
+		mode = "acceptEdits"
+	}
+	args = append(args, "--permission-mode", mode)
 	switch {
 	case request.Session == nil:
 		args = append(args, "--no-session-persistence")

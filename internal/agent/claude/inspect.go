@@ -26,6 +26,9 @@ func (a *Agent) Inspect(ctx context.Context, access agent.Access, repository age
 	}
 	login, billing := a.checkLogin(ctx, env, user)
 	checks = append(checks, login)
+	if barred := user.barredTools(access); barred != "" {
+		checks = append(checks, agent.Check{Name: agent.RulesCheck, Detail: "is denied " + barred})
+	}
 	if a.confines(access) {
 		sandbox := agent.Check{Name: agent.SandboxCheck, Detail: "starts"}
 		if err := probeSandbox(ctx, env, user, a.failures(env)); err != nil {

@@ -2,9 +2,11 @@ package claude
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"twofold/internal/agent"
@@ -12,6 +14,7 @@ import (
 
 // restrictions is what one file forbids.
 type restrictions struct {
+	file string
 	// root is where its relative paths start, and home is what "~" stands for.
 	root, home                       string
 	permissions, filesystem, network table
@@ -21,7 +24,7 @@ type restrictions struct {
 // forbids goes by the first word of a key, so that one which Claude Code adds later is kept too. With nobody to answer, to ask is to deny.
 var forbids = regexp.MustCompile(`^(deny|denied|ask|block)`)
 
-func (u *userSettings) restrict(file layer, root string, isOwn bool) {
+func (u *userSettings) restrict(file layer, name, root string, isOwn bool) {
 	only := func(all table) table {
 		kept := maps.Clone(all)
 		maps.DeleteFunc(kept, func(key string, _ json.RawMessage) bool {
@@ -31,9 +34,27 @@ func (u *userSettings) restrict(file layer, root string, isOwn bool) {
 		return kept
 	}
 	u.restrictions = append(u.restrictions, restrictions{
-		root: root, home: u.home, permissions: only(file.Permissions), filesystem: only(file.Sandbox.Filesystem),
+		file: name, root: root, home: u.home, permissions: only(file.Permissions), filesystem: only(file.Sandbox.Filesystem),
 		network: only(file.Sandbox.Network), credentials: file.Sandbox.Credentials,
 	})
+}
+
+// barredTools names each tool of a call that a rule takes away whole, with the rule's file. It is empty if there is none.
+func (u userSettings) barredTools(access agent.Access) string {
+	var barred []string
+	for _, r := range u.restrictions {
+		for _, list := range []string{"deny", "ask"} {
+			var rules []string
+			_ = json.Unmarshal(r.permissions[list], &rules) // There may be no such list.
+			for _, tool := range toolsFor[access] {
+				if slices.Contains(rules, tool) || slices.Contains(rules, tool+"(*)") {
+					barred = append(barred, fmt.Sprintf("%s (`%s` in %s)", tool, list, r.file))
+				}
+			}
+		}
+	}
+	slices.Sort(barred)
+	return strings.Join(slices.Compact(barred), ", ")
 }
 
 // applyTo adds the restrictions to a call's settings, whose file lies elsewhere and so needs absolute paths.

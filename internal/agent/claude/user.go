@@ -76,7 +76,7 @@ func (a *Agent) loadUser(ctx context.Context, repository agent.Repository) (user
 	}
 	user.headersHelper = own.HeadersHelper
 	user.adopt(own, home)
-	user.restrict(own, user.dir, true)
+	user.restrict(own, path, user.dir, true)
 	return user, a.addProject(ctx, &user, repository)
 }
 
@@ -94,7 +94,7 @@ func (a *Agent) addProject(ctx context.Context, user *userSettings, repository a
 		if err != nil {
 			return a.cli.Unreadable(file.Name, err)
 		}
-		user.restrict(project, repository.Checkout, file.IsOwn)
+		user.restrict(project, file.Name, repository.Checkout, file.IsOwn)
 		if file.IsOwn {
 			user.adopt(project, repository.Checkout)
 		}

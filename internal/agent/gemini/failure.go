@@ -15,10 +15,16 @@ import (
 	"twofold/internal/protocol"
 )
 
+// exitBadSettings is also for the worktree's file, which Gemini parses even though it will not use it.
+const exitBadSettings = 52
+
 // failure is nil for a turn that ran to its end, with an answer or without.
 func (t *transcript) failure(ending stream.Ending, wasPrompted bool) *agent.Error {
 	outcome := t.outcome
 	switch {
+	case !outcome.IsOver && ending.Code == exitBadSettings:
+		return t.fail.Fatal(fault.Agent, "cannot read its settings", stream.LastWords(ending.Code, ending.Stderr),
+			t.fail.OrReseat("make that file JSON with no byte order mark (for a review: in your checkout, then review again)"))
 	case !outcome.IsOver:
 		return t.fail.Unfinished(ending)
 	case outcome.Error != nil:

@@ -35,6 +35,14 @@ func (u userSettings) login() loginKind {
 	return keyLogin
 }
 
+func (u userSettings) describeLogin() string {
+	gateway := stream.Through(u.env["GOOGLE_GEMINI_BASE_URL"])
+	if u.login() == keyLogin && gateway != "" && u.env["GEMINI_API_KEY"] == "" {
+		return "no key in GEMINI_API_KEY" + gateway // A gateway may need none, so Gemini starts all the same.
+	}
+	return string(u.login()) + gateway
+}
+
 // requireLogin keeps Gemini from opening a browser, and waiting for somebody to log in there.
 func (u userSettings) requireLogin(fail stream.Failures) error {
 	isInKeychain := u.env["GEMINI_FORCE_ENCRYPTED_FILE_STORAGE"] == "true"
@@ -64,7 +72,7 @@ func (a *Agent) Inspect(ctx context.Context, access agent.Access, repository age
 	}
 	switch {
 	case err == nil:
-		checks = append(checks, agent.Check{Name: agent.LoginCheck, Detail: string(user.login()) + stream.Through(user.env["GOOGLE_GEMINI_BASE_URL"])})
+		checks = append(checks, agent.Check{Name: agent.LoginCheck, Detail: user.describeLogin()})
 	case fault.From(err).Kind == fault.Login:
 		checks = append(checks, agent.Check{Name: agent.LoginCheck, Problem: fault.From(err)})
 	default:

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"twofold/internal/agent"
 	"twofold/internal/config"
+	"twofold/internal/fault"
 	model "twofold/internal/testkit/modelserver"
 	"twofold/internal/testkit/realcli"
 )
@@ -105,4 +108,44 @@ func TestVariablesThatOnlyLookLikeKeysReachCommands(t *testing.T) {
 		rig.finish(agent.Run, model.Shell(`echo "$(git config team.colour) and $TOKENIZERS_PARALLELISM"`))
 		rig.wantResult(0, "blue and off")
 	})
+}
+
+func TestARuleThatTakesAWholeToolFromClaudeIsNamed(t *testing.T) {
+	for _, c := range []struct {
+		list, rule, tool string
+		step             model.Reply
+	}{
+		{"ask", "Bash", "Bash", model.Shell("touch made.txt")},
+		{"deny", "Bash(*)", "Bash", model.Shell("touch made.txt")},
+		{"ask", "Write", "Write", model.WriteFile("made.txt", "text")},
+	} {
+		t.Run(c.list+" "+c.rule, func(t *testing.T) {
+			rig := newRig(t, config.KindClaude)
+			rig.commit(".claude/settings.json", fmt.Sprintf(`{"permissions": {%q: [%q, "Read(.env)"]}}`, c.list, c.rule))
+			want := agent.Check{Name: agent.RulesCheck, Detail: fmt.Sprintf("is denied %s (`%s` in .claude/settings.json)", c.tool, c.list)}
+			if checks := rig.inspect(agent.Write).Checks; !slices.Contains(checks, want) {
+				t.Errorf("got %+v", checks)
+			}
+			if checks := rig.inspect(agent.Read).Checks; slices.Contains(checks, want) {
+				t.Errorf("a reviewer has no such tool, and got %+v", checks)
+			}
+			rig.finish(agent.Write, c.step)
+			rig.wantAbsent(filepath.Join(rig.worktree, "made.txt"))
+		})
+	}
+}
+
+func TestGeminiNamesTheFileOnTheBranchThatStopsIt(t *testing.T) {
+	for name, content := range map[string]string{"broken": `{"a": 1,`, "with a BOM": "\ufeff{}\r\n"} {
+		t.Run(name, func(t *testing.T) {
+			rig := newRig(t, config.KindGemini)
+			rig.write(rig.worktree, ".gemini/settings.json", content)
+			rig.script(model.AnswerJSON(cleanReview))
+			_, err := rig.call(agent.Read)
+			failure := wantFailure(t, err, agent.Fatal, fault.Agent).Fault
+			if !strings.Contains(failure.Message, ".gemini/settings.json") || !strings.Contains(failure.Cure, "JSON") {
+				t.Errorf("got %+v", failure)
+			}
+		})
+	}
 }
