@@ -63,7 +63,7 @@ func (t *transcript) classify() *agent.Error {
 		return fail.Billing(said)
 	case t.apiError == "model_not_found":
 		return fail.Model(said)
-	case t.apiError == "rate_limit" && t.limit.Status == "rejected":
+	case t.isOverLimit(t.apiError):
 		return fail.Limited(said, time.Unix(t.limit.ResetsAt, 0))
 	case t.apiError == "max_output_tokens" || result.TerminalReason == "prompt_too_long" || result.TerminalReason == "blocking_limit" ||
 		result.Status == http.StatusRequestEntityTooLarge:
@@ -77,6 +77,10 @@ func (t *transcript) classify() *agent.Error {
 	return fail.Other(said)
 }
 
+func (t *transcript) isOverLimit(apiError string) bool {
+	return apiError == "rate_limit" && t.limit.Status == "rejected"
+}
+
 func isOutage(apiError string, status int) bool {
 	return slices.Contains([]string{"rate_limit", "server_error", "overloaded"}, apiError) ||
 		status == http.StatusRequestTimeout || status >= http.StatusInternalServerError
@@ -86,8 +90,10 @@ func isOutage(apiError string, status int) bool {
 func (t *transcript) retrying(e event) stream.Effect {
 	t.lastPause = time.Duration(max(0, e.RetryMillis) * float64(time.Millisecond))
 	until := t.now().Add(t.lastPause)
+	// Older versions do not mark a usage limit's pause. A short one may be a plain rate limit, met while paying for extra usage.
+	isUnmarkedLimit := t.isOverLimit(e.Error) && t.lastPause > time.Minute
 	switch {
-	case e.UsageLimit != nil:
+	case e.UsageLimit != nil || isUnmarkedLimit:
 		// That wait is Twofold's, which shares it among the calls and keeps it across a restart.
 		if t.limit.ResetsAt > 0 {
 			until = time.Unix(t.limit.ResetsAt, 0)

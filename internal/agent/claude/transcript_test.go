@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -102,4 +103,19 @@ func FuzzTranscript(f *testing.F) {
 			t.Errorf("got %+v and %v", usage, failure)
 		}
 	})
+}
+
+func TestALongPauseOverTheLimitIsAUsageLimitThoughUnmarked(t *testing.T) {
+	for _, c := range []struct {
+		status  string
+		millis  int
+		isLimit bool
+	}{{"rejected", 600_000, true}, {"rejected", 2000, false}, {"allowed", 600_000, false}} {
+		seen := &transcript{fail: (&Agent{}).failures(nil), now: time.Now}
+		seen.Read(fmt.Appendf(nil, `{"type":"rate_limit_event","rate_limit_info":{"status":%q,"resetsAt":1800000000}}`, c.status))
+		effect := seen.Read(fmt.Appendf(nil, `{"type":"system","subtype":"api_retry","retry_delay_ms":%d,"error_status":429,"error":"rate_limit"}`, c.millis))
+		if effect.Halt != c.isLimit || (effect.Retry == nil) != c.isLimit || c.isLimit && seen.limited.Until.Unix() != 1800000000 {
+			t.Errorf("%+v: got %+v and the limit %+v", c, effect, seen.limited)
+		}
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"twofold/internal/agent"
 	"twofold/internal/agent/adapters"
@@ -150,8 +151,11 @@ func (rig *testRig) request(access agent.Access) agent.Request {
 	}
 }
 
+// call is bounded, since another version of a CLI may sit out a pause that the pinned one reports.
 func (rig *testRig) call(access agent.Access) (agent.Response, error) {
-	return rig.agent().Call(rig.t.Context(), rig.request(access))
+	ctx, cancel := context.WithTimeout(rig.t.Context(), 3*time.Minute)
+	defer cancel()
+	return rig.agent().Call(ctx, rig.request(access))
 }
 
 // finish makes a call that goes through the steps and must then return its answer.
