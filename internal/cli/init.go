@@ -42,7 +42,7 @@ func (a *app) initCommand() *cobra.Command {
 				a.say("Wrote " + path + ", with the checks: " + strings.Join(detected.Checks, "; "))
 			}
 			a.saySeating(made.Seating, "The file seats them, since a run would otherwise call one that is not:")
-			a.say("\nCommit it: `twofold review --no-fix` reads only the one on the default branch.")
+			a.say("\nCommit it: `twofold review --no-fix` reads the base's copy, not your checkout's.")
 			return nil
 		}),
 	}

@@ -15,9 +15,12 @@ type child struct {
 }
 
 // end ends the child, if it still runs, and everything that it started.
-func (c *child) end(interrupt bool) {
-	if interrupt && !isClosed(c.exited) {
-		c.signalGroup(syscall.SIGINT)
+func (c *child) end(first syscall.Signal) {
+	if first != 0 && !isClosed(c.exited) {
+		if c.tree != nil {
+			children.leftBy(c) // The tree learns of its descendants while they still have their parent.
+		}
+		c.signalGroup(first)
 		awaitClose(c.exited, interruptGrace)
 	}
 	if c.tree != nil {

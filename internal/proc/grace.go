@@ -10,7 +10,7 @@ const (
 	lingerGrace = 2 * time.Second
 	// briefGrace is for a brief process to finish after it was cancelled or abandoned.
 	briefGrace = 2 * time.Second
-	// interruptGrace lies between SIGINT and SIGTERM.
+	// interruptGrace lies between Spec.FirstSignal and SIGTERM.
 	interruptGrace = 3 * time.Second
 	// terminateGrace lies between SIGTERM and SIGKILL.
 	terminateGrace = 2 * time.Second

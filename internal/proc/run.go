@@ -29,8 +29,8 @@ type Spec struct {
 	Timeout time.Duration
 	// Done is closed when the caller has its result. The process then gets a short grace to exit.
 	Done <-chan struct{}
-	// Interrupt asks the process to stop with SIGINT before SIGTERM.
-	Interrupt bool
+	// FirstSignal, if set, ends the process's own group before the rest of its tree gets SIGTERM.
+	FirstSignal syscall.Signal
 	// Brief is for a short helper such as git. When cancelled it gets a grace to finish, so that
 	// it leaves no lock. To keep it cheap, only its process group is ended with it.
 	Brief bool
@@ -78,7 +78,7 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	}
 
 	lingered, err := supervise(ctx, spec, child, streams)
-	child.end(spec.Interrupt)
+	child.end(spec.FirstSignal)
 	children.remove(child)
 	if streamErr := streams.finish(); err == nil {
 		err = streamErr
@@ -120,6 +120,9 @@ func supervise(ctx context.Context, spec Spec, child *child, streams *streams) (
 		} else if spec.Done != nil {
 			// The result may be written and not yet read. One that follows a signal could not be trusted.
 			awaitClose(spec.Done, flushGrace)
+			if isClosed(child.exited) {
+				return false, nil
+			}
 		}
 	}
 	// A result that is already in hand is not lost to a cancellation.

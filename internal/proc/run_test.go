@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/iotest"
 	"time"
@@ -164,7 +165,8 @@ func TestHowACancelledProcessIsAsked(t *testing.T) {
 		until [ -e cancelled ] && [ -n "$FINISH" ]; do sleep 0.05; done; echo finished`
 	for want, spec := range map[string]proc.Spec{
 		"TERM\n":     {},
-		"INT\n":      {Interrupt: true},
+		"INT\n":      {FirstSignal: syscall.SIGINT},
+		"":           {FirstSignal: syscall.SIGKILL},
 		"finished\n": {Brief: true, Env: append(proc.Environ(), "FINISH=1")},
 	} {
 		var stdout bytes.Buffer

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"twofold/internal/fault"
 	"twofold/internal/proc"
@@ -104,7 +105,7 @@ func (r reviewer) twofold(ctx context.Context, c commit, args ...string) ([]byte
 	}
 	var output bytes.Buffer
 	exit, err := proc.Run(ctx, proc.Spec{
-		Argv: append(argv, args...), Dir: r.out.checkout(c), Stdout: &output, Stderr: log, Interrupt: true,
+		Argv: append(argv, args...), Dir: r.out.checkout(c), Stdout: &output, Stderr: log, FirstSignal: syscall.SIGINT,
 		Env: append(proc.Environ(),
 			"XDG_STATE_HOME="+filepath.Join(dir, "state"), "XDG_CACHE_HOME="+filepath.Join(dir, "cache"), "GIT_LFS_SKIP_SMUDGE=1"),
 	})

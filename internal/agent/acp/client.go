@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"sync/atomic"
 
 	"twofold/internal/agent/stream"
 )
@@ -56,8 +55,6 @@ type Client struct {
 	// pending is the method of the one request in flight, and sent its id.
 	pending method
 	sent    int
-	// prompted is the session whose turn has begun. Cancel reads it from another goroutine.
-	prompted atomic.Pointer[string]
 }
 
 // Open returns a client, and what the agent must be given as its input.
@@ -98,14 +95,6 @@ func (c *Client) Read(line []byte) stream.Effect {
 // Skip implements stream.Reader.
 func (c *Client) Skip() { c.Skipped = true }
 
-// Cancel ends the turn, and then the agent's input, so that it is permitted nothing more. It may be called during a Read.
-func (c *Client) Cancel() {
-	if session := c.prompted.Load(); session != nil {
-		c.write(message{Method: cancel, Params: &params{SessionID: *session}})
-	}
-	_ = c.input.Close()
-}
-
 // advance takes the response to the pending request, and makes the next.
 func (c *Client) advance(answer result) stream.Effect {
 	switch {
@@ -119,7 +108,6 @@ func (c *Client) advance(answer result) stream.Effect {
 	case c.pending != prompt && c.turn.Prompt != "":
 		session := cmp.Or(c.turn.Session, answer.SessionID)
 		c.handler.Began(session)
-		c.prompted.Store(&session)
 		c.request(prompt, params{SessionID: session, Prompt: []content{{Type: "text", Text: c.turn.Prompt}}})
 		return stream.Effect{}
 	}
@@ -160,9 +148,7 @@ func (c *Client) request(name method, given params) {
 
 // send does not wait, since the agent may not read until its own output has been read.
 // Each message answers one of the agent's, so their order does not matter.
-func (c *Client) send(m message) { go c.write(m) }
-
-func (c *Client) write(m message) {
+func (c *Client) send(m message) {
 	m.Version = "2.0"
-	_ = json.NewEncoder(c.input).Encode(m) // An agent that has gone needs nothing more.
+	go func() { _ = json.NewEncoder(c.input).Encode(m) }() // An agent that has gone needs nothing more.
 }

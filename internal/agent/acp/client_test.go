@@ -2,7 +2,6 @@ package acp
 
 import (
 	"bufio"
-	"io"
 	"strings"
 	"testing"
 
@@ -88,16 +87,5 @@ func TestAnotherVersionOfTheProtocolIsRefused(t *testing.T) {
 	p := newPeer(t, Turn{Prompt: "Do it."}).say(`{"id":1,"result":{"protocolVersion":2}}`)
 	if !p.client.IsOver || p.client.Error == nil {
 		t.Errorf("got %+v", p.client.Outcome)
-	}
-}
-
-func TestACancelledTurnIsToldSoAndPermittedNothing(t *testing.T) {
-	p := newPeer(t, Turn{Prompt: "Do it."})
-	p.say(initialised).hear("session/new")
-	p.say(`{"id":2,"result":{"sessionId":"s"}}`).hear("session/prompt")
-	go p.client.Cancel()
-	p.hear(`{"jsonrpc":"2.0","method":"session/cancel","params":{"sessionId":"s"}}`)
-	if rest, err := io.ReadAll(p.input); len(rest) > 0 || err != nil {
-		t.Errorf("the input went on with %q, %v", rest, err)
 	}
 }

@@ -12,7 +12,6 @@ const (
 	newSession        method = "session/new"
 	loadSession       method = "session/load"
 	prompt            method = "session/prompt"
-	cancel            method = "session/cancel"
 	update            method = "session/update"
 	requestPermission method = "session/request_permission"
 )

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"twofold/internal/agent"
@@ -80,7 +81,7 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 	request.SaveSession(session)
 	seen := &transcript{dir: request.Dir, fail: fail, now: time.Now}
 	// After SIGINT, unlike SIGTERM, it still reports what the call cost.
-	spec := proc.Spec{Argv: argv, Dir: request.Dir, Env: env.List(), Stdin: strings.NewReader(request.Prompt), Interrupt: true}
+	spec := proc.Spec{Argv: argv, Dir: request.Dir, Env: env.List(), Stdin: strings.NewReader(request.Prompt), FirstSignal: syscall.SIGINT}
 	ending, err := stream.Run(ctx, spec, request, fail.Secrets, seen)
 	response := agent.Response{Usage: seen.usage(a.settings.Price, session)}
 	request.SaveSession(seen.withTotals(session))

@@ -55,8 +55,9 @@ type modelUsage struct {
 }
 
 type limit struct {
-	Status   string `json:"status"`
-	ResetsAt int64  `json:"resetsAt"`
+	Status         string `json:"status"`
+	ResetsAt       int64  `json:"resetsAt"`
+	IsUsingOverage bool   `json:"isUsingOverage"`
 }
 
 type message struct {

@@ -77,8 +77,9 @@ func (t *transcript) classify() *agent.Error {
 	return fail.Other(said)
 }
 
+// isOverLimit is false for a plain rate limit that is met while extra usage is being paid for.
 func (t *transcript) isOverLimit(apiError string) bool {
-	return apiError == "rate_limit" && t.limit.Status == "rejected"
+	return apiError == "rate_limit" && t.limit.Status == "rejected" && !t.limit.IsUsingOverage
 }
 
 func isOutage(apiError string, status int) bool {
@@ -90,10 +91,8 @@ func isOutage(apiError string, status int) bool {
 func (t *transcript) retrying(e event) stream.Effect {
 	t.lastPause = time.Duration(max(0, e.RetryMillis) * float64(time.Millisecond))
 	until := t.now().Add(t.lastPause)
-	// Older versions do not mark a usage limit's pause. A short one may be a plain rate limit, met while paying for extra usage.
-	isUnmarkedLimit := t.isOverLimit(e.Error) && t.lastPause > time.Minute
 	switch {
-	case e.UsageLimit != nil || isUnmarkedLimit:
+	case e.UsageLimit != nil || t.isOverLimit(e.Error): // Older versions do not mark it.
 		// That wait is Twofold's, which shares it among the calls and keeps it across a restart.
 		if t.limit.ResetsAt > 0 {
 			until = time.Unix(t.limit.ResetsAt, 0)

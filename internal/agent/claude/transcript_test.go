@@ -105,15 +105,14 @@ func FuzzTranscript(f *testing.F) {
 	})
 }
 
-func TestALongPauseOverTheLimitIsAUsageLimitThoughUnmarked(t *testing.T) {
+func TestAPauseOverTheLimitIsAUsageLimitThoughUnmarked(t *testing.T) {
 	for _, c := range []struct {
-		status  string
-		millis  int
-		isLimit bool
-	}{{"rejected", 600_000, true}, {"rejected", 2000, false}, {"allowed", 600_000, false}} {
+		status             string
+		paysExtra, isLimit bool
+	}{{"rejected", false, true}, {"rejected", true, false}, {"allowed", false, false}} {
 		seen := &transcript{fail: (&Agent{}).failures(nil), now: time.Now}
-		seen.Read(fmt.Appendf(nil, `{"type":"rate_limit_event","rate_limit_info":{"status":%q,"resetsAt":1800000000}}`, c.status))
-		effect := seen.Read(fmt.Appendf(nil, `{"type":"system","subtype":"api_retry","retry_delay_ms":%d,"error_status":429,"error":"rate_limit"}`, c.millis))
+		seen.Read(fmt.Appendf(nil, `{"type":"rate_limit_event","rate_limit_info":{"status":%q,"resetsAt":1800000000,"isUsingOverage":%t}}`, c.status, c.paysExtra))
+		effect := seen.Read([]byte(`{"type":"system","subtype":"api_retry","retry_delay_ms":90000,"error_status":429,"error":"rate_limit"}`))
 		if effect.Halt != c.isLimit || (effect.Retry == nil) != c.isLimit || c.isLimit && seen.limited.Until.Unix() != 1800000000 {
 			t.Errorf("%+v: got %+v and the limit %+v", c, effect, seen.limited)
 		}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"twofold/internal/agent"
@@ -78,13 +79,16 @@ func (a *Agent) Call(ctx context.Context, request agent.Request) (agent.Response
 
 	seen := &transcript{dir: request.Dir, fail: c.fail, now: time.Now, resumed: request.ResumedID()}
 	seen.onThread = func(id string) { request.SaveSession(agent.SessionState{ID: id, Home: c.user.home}) }
-	ending, err := stream.Run(ctx, proc.Spec{
+	spec := proc.Spec{
 		// Not the worktree: a provider's auth command runs here, unconfined.
 		Argv: argv, Dir: request.Scratch, Env: c.env.With(c.commandEnv(), stream.Env{logVariable: retryLog}).List(),
 		Stdin: strings.NewReader(request.Shared + request.Prompt + noNotes),
-		// In the sandbox, SIGINT leaves empty directories in the worktree.
-		Interrupt: !c.confined,
-	}, request, c.fail.Secrets, seen)
+	}
+	// In the sandbox, SIGINT leaves empty directories in the worktree.
+	if !c.confined {
+		spec.FirstSignal = syscall.SIGINT
+	}
+	ending, err := stream.Run(ctx, spec, request, c.fail.Secrets, seen)
 	response := agent.Response{Usage: a.settings.Price.Of(seen.tokens)}
 	if err := c.fail.Conclude(ctx, seen.failure(ending), err); err != nil {
 		return response, err

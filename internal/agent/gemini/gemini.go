@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"twofold/internal/agent"
@@ -103,9 +104,8 @@ func (a *Agent) converse(ctx context.Context, request agent.Request, user userSe
 	}
 	client, input := acp.Open(acp.Turn{Dir: request.Dir, Session: request.ResumedID(), Prompt: prompt}, seen)
 	defer input.Close()
-	// It goes on with its turn after SIGTERM.
-	defer context.AfterFunc(ctx, client.Cancel)()
-	spec := proc.Spec{Argv: argv, Dir: request.Dir, Env: environ(request, user, own).List(), Stdin: input}
+	// It goes on with its turn after SIGTERM, and the protocol's own cancellation erases that turn from the session.
+	spec := proc.Spec{Argv: argv, Dir: request.Dir, Env: environ(request, user, own).List(), Stdin: input, FirstSignal: syscall.SIGKILL}
 	ending, err := stream.Run(ctx, spec, request, fail.Secrets, client)
 	seen.outcome = client.Outcome
 	return seen, fail.Conclude(ctx, seen.failure(ending, prompt != ""), err)

@@ -152,6 +152,35 @@ func TestACancelledCallAsksAndDoesNoMore(t *testing.T) {
 	})
 }
 
+func TestACallThatIsCancelledDuringARequestKeepsItsSession(t *testing.T) {
+	forAll(t, func(t *testing.T, rig *testRig) {
+		rig.sandbox = !rig.is(config.KindGemini)
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		rig.handler = func(r *model.Request) model.Reply {
+			if len(r.Results) > 0 {
+				cancel()
+			}
+			return r.Next(model.Shell("echo first-$((6*7))"), model.Hang())
+		}
+		session := &agent.Session{Dir: rig.path("session")}
+		session.Save = func(state agent.SessionState) { session.SessionState = state }
+		request := rig.request(agent.Write)
+		request.Session = session
+		if _, err := rig.agent().Call(ctx, request); !errors.Is(err, context.Canceled) {
+			t.Fatalf("got %v", err)
+		}
+
+		rig.handler = func(*model.Request) model.Reply { return model.AnswerJSON(doneWork) }
+		request.Prompt = "Go on."
+		rig.wantAnswer(t.Context(), request, doneWork)
+		requests := rig.server.Requests()
+		if last := string(requests[len(requests)-1].Body); !strings.Contains(last, "Do the job.") || !strings.Contains(last, "first-42") {
+			t.Error("the model was not told of its task and its first step")
+		}
+	})
+}
+
 func TestClaudeShowsProgressAsAResponseBegins(t *testing.T) {
 	rig := newRig(t, config.KindClaude)
 	rig.script(model.Stall())
