@@ -17,10 +17,20 @@ var confiningFlags = []string{
 	"--permission-prompts", "none", "--tools", "Read", "--permission-mode", "dontAsk",
 }
 
-var toolsFor = map[agent.Access][]string{
-	agent.Read:  {"Read", "Grep", "Glob"},
-	agent.Run:   {"Read", "Grep", "Glob", "Bash"},
-	agent.Write: {"Read", "Grep", "Glob", "Bash", "Edit", "Write"},
+// grants is what a call with each access may use, and the flags that spare it from asking.
+var grants = map[agent.Access]struct{ tools, flags []string }{
+	agent.Read: {
+		tools: []string{"Read", "Grep", "Glob"},
+		flags: []string{"--permission-mode", "dontAsk"},
+	},
+	agent.Run: {
+		tools: []string{"Read", "Grep", "Glob", "Bash"},
+		flags: []string{"--allowedTools", "Bash", "--permission-mode", "dontAsk"},
+	},
+	agent.Write: {
+		tools: []string{"Read", "Grep", "Glob", "Bash", "Edit", "Write"},
+		flags: []string{"--allowedTools", "Bash", "--permission-mode", "acceptEdits"},
+	},
 }
 
 func (a *Agent) arguments(request agent.Request, files callFiles, session string) []string {
@@ -34,15 +44,9 @@ func (a *Agent) arguments(request agent.Request, files callFiles, session string
 		"--json-schema", string(request.LenientSchema()),
 		"--effort", cmp.Or(a.settings.Effort, "high"),
 	}
-	args = append(args, "--tools", strings.Join(toolsFor[request.Access], ","))
-	if request.Access >= agent.Run {
-		args = append(args, "--allowedTools", "Bash")
-	}
-	mode := "dontAsk"
-	if request.Access == agent.Write {
-		mode = "acceptEdits"
-	}
-	args = append(args, "--permission-mode", mode)
+	granted := grants[request.Access]
+	args = append(args, "--tools", strings.Join(granted.tools, ","))
+	args = append(args, granted.flags...)
 	switch {
 	case request.Session == nil:
 		args = append(args, "--no-session-persistence")

@@ -46,7 +46,7 @@ func (u userSettings) barredTools(access agent.Access) string {
 		for _, list := range []string{"deny", "ask"} {
 			var rules []string
 			_ = json.Unmarshal(r.permissions[list], &rules) // There may be no such list.
-			for _, tool := range toolsFor[access] {
+			for _, tool := range grants[access].tools {
 				if slices.Contains(rules, tool) || slices.Contains(rules, tool+"(*)") {
 					barred = append(barred, fmt.Sprintf("%s (`%s` in %s)", tool, list, r.file))
 				}
