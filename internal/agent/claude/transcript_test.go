@@ -110,8 +110,7 @@ func TestAPauseOverTheLimitIsAUsageLimitThoughUnmarked(t *testing.T) {
 		status             string
 		paysExtra, isLimit bool
 	}{{"rejected", false, true}, {"rejected", true, false}, {"allowed", false, false}} {
-		seen := &transcript{fail: (&Agent{}).failures(nil), now: time.Now}
-		seen.Read(fmt.Appendf(nil, `{"type":"rate_limit_event","rate_limit_info":{"status":%q,"resetsAt":1800000000,"isUsingOverage":%t}}`, c.status, c.paysExtra))
+		seen, _ := replay(fmt.Sprintf(`{"type":"rate_limit_event","rate_limit_info":{"status":%q,"resetsAt":1800000000,"isUsingOverage":%t}}`, c.status, c.paysExtra), 0)
 		effect := seen.Read([]byte(`{"type":"system","subtype":"api_retry","retry_delay_ms":90000,"error_status":429,"error":"rate_limit"}`))
 		if effect.Halt != c.isLimit || (effect.Retry == nil) != c.isLimit || c.isLimit && seen.limited.Until.Unix() != 1800000000 {
 			t.Errorf("%+v: got %+v and the limit %+v", c, effect, seen.limited)

@@ -107,16 +107,22 @@ func TestResultIsKeptWhenTheCLINeverExits(t *testing.T) {
 	})
 }
 
+// cancelAfter scripts one step. The context ends during the next request, which is never answered.
+func (rig *testRig) cancelAfter(step model.Reply) context.Context {
+	ctx, cancel := context.WithCancel(rig.t.Context())
+	rig.t.Cleanup(cancel)
+	rig.handler = func(r *model.Request) model.Reply {
+		if len(r.Results) > 0 {
+			cancel()
+		}
+		return r.Next(step, model.Hang())
+	}
+	return ctx
+}
+
 func TestCancellingEndsTheCall(t *testing.T) {
 	forAll(t, func(t *testing.T, rig *testRig) {
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		rig.handler = func(r *model.Request) model.Reply {
-			if len(r.Results) > 0 {
-				cancel()
-			}
-			return r.Next(model.ReadFile("a.txt"), model.Hang())
-		}
+		ctx := rig.cancelAfter(model.ReadFile("a.txt"))
 		response, err := rig.agent().Call(ctx, rig.request(agent.Read))
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
@@ -155,14 +161,7 @@ func TestACancelledCallAsksAndDoesNoMore(t *testing.T) {
 func TestACallThatIsCancelledDuringARequestKeepsItsSession(t *testing.T) {
 	forAll(t, func(t *testing.T, rig *testRig) {
 		rig.sandbox = !rig.is(config.KindGemini)
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		rig.handler = func(r *model.Request) model.Reply {
-			if len(r.Results) > 0 {
-				cancel()
-			}
-			return r.Next(model.Shell("echo first-$((6*7))"), model.Hang())
-		}
+		ctx := rig.cancelAfter(model.Shell("echo first-$((6*7))"))
 		session := &agent.Session{Dir: rig.path("session")}
 		session.Save = func(state agent.SessionState) { session.SessionState = state }
 		request := rig.request(agent.Write)
