@@ -24,6 +24,8 @@ func (d driver) drive(ctx context.Context, preliminaries ...action) result.Resul
 	ctx = proc.WithOwner(ctx, d.owner.Dir())
 	ctx, stopListening := d.owner.UntilStopped(ctx)
 	defer stopListening()
+	// Any step may be the first to move the branch, and a killed git may have left it locked.
+	d.project.Repo.ClearBranchLock(d.run().Branch())
 	err := d.advanceToEnd(ctx, preliminaries)
 	d.turn.giveUp()
 	err = errors.Join(err, d.tidy())

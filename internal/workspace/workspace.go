@@ -70,9 +70,6 @@ func (w *Workspace) relink() error {
 }
 
 func (w *Workspace) open(ctx context.Context, at git.ID) error {
-	if w.branch != "" {
-		w.set.Repo.ClearBranchLock(w.branch)
-	}
 	wasMade := w.record().Made
 	switch {
 	case wasMade && !w.isOwned():

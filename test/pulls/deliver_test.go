@@ -195,6 +195,16 @@ func TestWhatOthersPushMeanwhileIsMergedAndReviewed(t *testing.T) {
 	})
 }
 
+func TestALockThatAKilledGitLeftDoesNotKeepOthersCommitsOut(t *testing.T) {
+	onForge(t, "github", func(s team) {
+		opened := s.Twofold(result.Clean, "run", "Add a flag", "--deliver", "pr", "--planner", "never")
+		theirs := s.cloneAs(forgetest.Writer).pushTo(opened.Branch, "theirs.go", "// by a colleague\n")
+		s.Write(".git/refs/heads/"+opened.Branch+".lock", string(theirs)+"\n")
+		revised := s.Twofold(result.Clean, "revise", "More")
+		s.Git("merge-base", "--is-ancestor", string(theirs), revised.Head)
+	})
+}
+
 func TestCommitsThatWereForcePushedAwayDoNotComeBack(t *testing.T) {
 	onForge(t, "github", func(s team) {
 		opened := s.Twofold(result.Clean, "run", "Add a flag", "--deliver", "pr", "--planner", "never")
