@@ -21,7 +21,7 @@ func TestPlainInstallsReadNoSources(t *testing.T) {
 	const manifest = `{"scripts": {"ci": "eslint src", "test": "jest src", "prepare": "husky"}}`
 	for _, command := range []string{
 		"npm ci", "go mod download", "uv sync --frozen", "pip install -e .", `python3 -m pip install -e ".[dev,test]"`, "cargo fetch",
-		"go list -e -deps -test ./... >/dev/null",
+		"go list -e -deps -test ./... >/dev/null", classicYarn + " --frozen-lockfile",
 		"cd web && npm ci", "npm ci --prefix=web", "pnpm -C web install", "cd web; pip install -e .", "X=true poetry install",
 		"python3 -m venv .venv && . .venv/bin/activate && pip install --editable=.", `$PYTHON -m pip install -e "$PWD"`,
 		`cd "$(dirname "$0")/.." && npm ci`, "go install example.test/tool@v1.0.0", "echo Installing ...; pip install tox",

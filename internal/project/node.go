@@ -31,7 +31,8 @@ type packageManager struct {
 }
 
 // classicYarn waits its turn: worktrees are set up at once, and two installs of Yarn 1 corrupt its cache.
-const classicYarn = "yarn install --mutex network"
+// The mutex is a file, since one that waits on the network's exits 0 after 90 s, with nothing installed.
+const classicYarn = `yarn install --mutex "file:$HOME/.yarn-install"`
 
 // npm is last: its lock file is the one that gets left beside another by accident.
 var packageManagers = []packageManager{

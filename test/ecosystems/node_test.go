@@ -50,3 +50,31 @@ func TestANodeWorkspaceGainsADependency(t *testing.T) {
 		})
 	}
 }
+
+// impatientServers has Node end a silent connection at once, as it otherwise does after 60 to 90 s.
+// A Yarn 1 that waits on `--mutex network` then exits 0, with nothing installed.
+const impatientServers = `const http = require('http'), create = http.createServer
+http.createServer = (handler) => create({headersTimeout: 50, connectionsCheckingInterval: 50}, handler)
+`
+
+func TestInstallsOfYarn1TakeTurnsHoweverLongTheyWait(t *testing.T) {
+	skipIfShort(t)
+	modules, err := tools.Install("yarn-1.22.22", "yarn@1.22.22")
+	must(t, err)
+	const failsBesideAnother = `mkdir $HOME/installing && sleep 1 && rmdir $HOME/installing`
+	w := world(t, map[string]string{
+		".gitignore":       "node_modules\n",
+		".yarnrc":          "disable-self-update-check true\n--install.offline true\n",
+		"package.json":     `{"scripts": {"preinstall": "` + failsBesideAnother + `", "test": "node test.js"}, "dependencies": {"pad": "file:pad"}}`,
+		"test.js":          "require('pad')",
+		"pad/package.json": `{"name": "pad", "version": "1.2.0"}`,
+		"pad/index.js":     "",
+		"../impatient.js":  impatientServers,
+	}, "node", filepath.Join(modules, ".bin", "yarn"))
+	w.Env = append(w.Env, "NODE_OPTIONS=--require "+filepath.Join(w.Work, "impatient.js"))
+	shell(t, w, "yarn install; git add -A; git commit -qm Lock")
+
+	run := task(w, "node test.js && echo >> test.js", "false")
+	want(t, "checks", checksOf(run), "CI=true yarn test")
+	want(t, "notes", run.Notes)
+}
