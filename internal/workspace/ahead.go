@@ -3,6 +3,8 @@ package workspace
 import (
 	"context"
 	"errors"
+
+	"twofold/internal/text"
 )
 
 // isBases says that this is the worktree in which a task's base is checked, beside the work on the run's branch.
@@ -12,7 +14,7 @@ func (w *Workspace) isBases() bool { return w.name == w.run().BaseWorktree() }
 func (w *Workspace) isProvers() bool { return w.branch == "" && !w.isBases() }
 
 // ShelveOutput is for commands that ran ahead of a need which never came. No second run will show that their files
-// are only output, so those are kept, but without the warning that a person's work gets.
+// are only output, so those are kept and named, but without the warning that a person's work gets.
 func (w *Workspace) ShelveOutput(ctx context.Context) error {
 	all, err := w.survey(ctx)
 	names := w.fatesOf(all).doubtful.names()
@@ -23,6 +25,6 @@ func (w *Workspace) ShelveOutput(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w.set.Journal.Note("What appeared while `setup` or the checks ran is kept until `twofold prune` in " + w.set.largeCopiesDir())
+	w.set.Journal.Note(text.List(names) + " appeared while `setup` or the checks ran. In case a person wrote that, it is kept until `twofold prune` in " + dir)
 	return errors.Join(w.spoil(), moveAll(w.Dir(), dir, names))
 }

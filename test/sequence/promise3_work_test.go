@@ -37,8 +37,10 @@ func (s *sequence) checkNoWorkIsLost() {
 func (s *sequence) namedCopies() (named []string) {
 	copies, err := filepath.Glob(filepath.Join(s.Repo, ".git/twofold/runs", s.result.ID, "set-aside-*"))
 	must(s.t, err)
+	keptUntilPrune, err := filepath.Glob(filepath.Join(s.Work, "home/.local/state/twofold/kept", s.result.ID, "*"))
+	must(s.t, err)
 	notes := strings.Join(s.result.Notes, "\n")
-	for _, path := range copies {
+	for _, path := range append(copies, keptUntilPrune...) {
 		if strings.Contains(notes, path) {
 			named = append(named, path)
 		}
