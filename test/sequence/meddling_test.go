@@ -85,6 +85,9 @@ func (s *sequence) pickWorktree(d dice) string {
 
 func (s *sequence) moveBase(d dice) {
 	name := pick(d, "src/elsewhere.js", sharedFile, banFile)
+	if name == banFile && read(filepath.Join(s.Repo, callerFile)) != "" {
+		name = sharedFile // The base would be red by itself, which rightly stops a follow-up.
+	}
 	s.record("person: moves the base", "commit %s on the base", name)
 	s.writeMark(user, s.Repo, name)
 	s.commitOnBase(name)
